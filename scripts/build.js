@@ -1,0 +1,56 @@
+// Bundles src/ into dist/node and dist/browser. The decoders are taken from their packages here, with their licences.
+import { copyFile, readFile, rm } from 'node:fs/promises';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+const { version } = JSON.parse(await readFile('package.json', 'utf8'));
+
+const WASM = {
+  'draco.wasm': 'node_modules/draco3dgltf/draco_decoder_gltf.wasm',
+  'basis.wasm': 'node_modules/three/examples/jsm/libs/basis/basis_transcoder.wasm',
+};
+
+/** Makes the two Emscripten scripts plain modules with no path for Node, since they are handed their WebAssembly. */
+const emscripten = {
+  name: 'emscripten',
+  setup(builder) {
+    builder.onLoad({ filter: /(basis_transcoder|draco_decoder_gltf_nodejs)\.js$/ }, async ({ path }) => {
+      const factory = path.includes('basis') ? 'BASIS' : 'DracoDecoderModule';
+      const source = (await readFile(path, 'utf8')).replaceAll('globalThis.process', 'process');
+      return { contents: `var process, require, module, exports, define;\n${source}\nexport default ${factory};` };
+    });
+  },
+};
+
+const TARGETS = {
+  node: {
+    entryPoints: {
+      index: 'src/node.ts',
+      worker: 'src/platform/node/worker.ts',
+      cli: 'src/cli/bin.ts',
+      'cli-main': 'src/cli/main.ts',
+    },
+    external: ['webgpu', 'sharp', 'commander'],
+  },
+  browser: { entryPoints: { index: 'src/browser.ts', worker: 'src/platform/browser/worker.ts' } },
+};
+
+for (const [platform, options] of Object.entries(TARGETS)) {
+  const outdir = `dist/${platform}`;
+  await rm(outdir, { recursive: true, force: true });
+  await build({
+    ...options,
+    platform,
+    outdir,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    target: 'es2022',
+    loader: { '.wgsl': 'text' },
+    define: { VERSION: JSON.stringify(version) },
+    plugins: [emscripten],
+    logLevel: 'warning',
+  });
+  for (const [name, source] of Object.entries(WASM)) await copyFile(source, `${outdir}/${name}`);
+}

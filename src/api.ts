@@ -1,0 +1,22 @@
+// What both entry points export besides `createRenderer`.
+export { DrawlessError, type ErrorCode } from './errors.js';
+export type { Image, Pixels, TextureOptions, TextureUse } from './formats/model-data.js';
+export type { Bounds, Vec3 } from './geometry/bounds.js';
+export type { MeshData } from './geometry/mesh-data.js';
+export { box, cylinder, sphere, torus } from './geometry/shapes.js';
+export type { Transform } from './geometry/transform.js';
+export type { PassTimings } from './gpu/timings.js';
+export type { RendererOptions } from './platform/create-renderer.js';
+export type { Camera, CameraChanges } from './render/camera.js';
+export type { AdapterInfo, Renderer, RendererStats } from './render/renderer.js';
+export type { ViewSettings } from './render/settings.js';
+export type { Target, Viewport } from './render/target/target.js';
+export type { View, ViewOptions, ViewStats } from './render/view.js';
+export type { Lighting } from './scene/lighting.js';
+export type { LoadOptions, Progress, Source } from './scene/loader.js';
+export type { Material, MaterialOptions } from './scene/material.js';
+export type { Mesh } from './scene/mesh.js';
+export type { Model } from './scene/model.js';
+export type { Instances, SceneNode } from './scene/node.js';
+export type { InstancesOptions, NodeOptions, Scene, SceneStats } from './scene/scene.js';
+export type { Texture } from './scene/textures/texture.js';

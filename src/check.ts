@@ -1,0 +1,43 @@
+// Checks of arguments at the public surface. Each returns the value, or throws an error that names it.
+import { DrawlessError } from './errors.js';
+
+export function invalid(message: string): DrawlessError {
+  return new DrawlessError('invalid-argument', message);
+}
+
+export function checkNumber(name: string, value: number, min = -Infinity, max = Infinity): number {
+  if (Number.isFinite(value) && value >= min && value <= max) return value;
+  const range = max < Infinity ? ` from ${min} to ${max}` : min > -Infinity ? ` of at least ${min}` : '';
+  throw invalid(`${name} must be a finite number${range}, not ${value}`);
+}
+
+export function checkInteger(name: string, value: number, min: number, max = Infinity): number {
+  if (!Number.isInteger(value)) throw invalid(`${name} must be a whole number, not ${value}`);
+  return checkNumber(name, value, min, max);
+}
+
+/** Checks that all values are finite, and that there are as many as one of `lengths`, if any are given. */
+export function checkNumbers<T extends ArrayLike<number>>(name: string, values: T, ...lengths: number[]): T {
+  if (typeof values?.length !== 'number') throw invalid(`${name} must be an array of numbers`);
+  if (lengths.length > 0 && !lengths.includes(values.length)) {
+    throw invalid(`${name} must hold ${lengths.join(' or ')} numbers, not ${values.length}`);
+  }
+  for (let i = 0; i < values.length; i++) {
+    if (!Number.isFinite(values[i])) throw invalid(`${name}[${i}] must be a finite number, not ${values[i]}`);
+  }
+  return values;
+}
+
+export function checkChoice<T extends string>(name: string, value: T, choices: readonly T[]): T {
+  if (choices.includes(value)) return value;
+  throw invalid(`${name} must be one of ${choices.join(', ')}, not ${value}`);
+}
+
+/** `base` with the changes that are set: a field that is undefined counts as left out. */
+export function merge<T extends object>(base: T, changes: Partial<T>): T {
+  const merged = { ...base };
+  for (const key of Object.keys(changes) as (keyof T)[]) {
+    if (changes[key] !== undefined) merged[key] = changes[key];
+  }
+  return merged;
+}

@@ -1,0 +1,19 @@
+#!/usr/bin/env node
+// Runs the command in a child process; output.ts says why. It also turns a driver's crash into one message.
+import { spawn } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+
+const main = fileURLToPath(new URL('./cli-main.js', import.meta.url));
+const drivers = process.env.DRAWLESS_DEBUG ? 2 : 'ignore';
+const child = spawn(process.execPath, [main, ...process.argv.slice(2)], { stdio: ['ignore', drivers, drivers, 1, 2] });
+
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal));
+child.on('exit', (code, signal) => {
+  if (signal && !child.killed) {
+    const command = process.argv.slice(2).join(' ');
+    console.error(
+      `drawless: ${command}: the process was ended by ${signal}. DRAWLESS_DEBUG=1 shows the driver's messages.`,
+    );
+  }
+  process.exitCode = code ?? 1;
+});

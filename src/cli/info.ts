@@ -1,0 +1,52 @@
+import { mat4d } from 'wgpu-matrix';
+import { emptyBounds, includeBox } from '../geometry/bounds.js';
+import { FileLoader } from '../platform/file-loader.js';
+import { platform } from '../platform/node/platform.js';
+import type { DecodedModel } from '../scene/model.js';
+import { report } from './output.js';
+
+/** Decodes the whole file, so that what `info` accepts, `render` can read. */
+export async function info(file: string, { json, allowExternal }: { json?: boolean; allowExternal?: boolean }) {
+  const loader = new FileLoader(platform);
+  try {
+    report({ file, ...(await loader.loadModel(file, { allowExternal }, summarise)) }, json);
+  } finally {
+    loader.dispose();
+  }
+}
+
+function summarise({ nodes, shapes, meshes, materials, textures, images, extensions, warnings }: DecodedModel) {
+  const bounds = emptyBounds();
+  const worlds: Float64Array[] = [];
+  let instances = 0;
+  let sourceTriangles = 0;
+  nodes.parents.forEach((parent, node) => {
+    const world = mat4d.multiply(
+      worlds[parent] ?? mat4d.identity(),
+      nodes.matrices.subarray(node * 16, node * 16 + 16),
+    );
+    const copies: Float64Array = nodes.copies.get(node) ?? mat4d.identity<Float64Array>();
+    worlds.push(world);
+    for (const { mesh } of shapes[nodes.shapeIndices[node]] ?? []) {
+      for (let at = 0; at < copies.length; at += 16) {
+        includeBox(bounds, meshes[mesh], mat4d.multiply(world, copies.subarray(at, at + 16)));
+        instances++;
+        sourceTriangles += meshes[mesh].triangleCount;
+      }
+    }
+  });
+  return {
+    nodes: nodes.parents.length,
+    instances,
+    sourceTriangles,
+    meshes: meshes.length,
+    uniqueTriangles: meshes.reduce((sum, mesh) => sum + mesh.triangleCount, 0),
+    materials: materials.length,
+    textures: textures.length,
+    imagePixels: images.reduce((sum, image) => sum + image.width * image.height, 0),
+    boundsMin: instances > 0 ? bounds.min : null,
+    boundsMax: instances > 0 ? bounds.max : null,
+    extensions,
+    warnings,
+  };
+}

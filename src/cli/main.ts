@@ -1,0 +1,78 @@
+import { Command, CommanderError, Option } from 'commander';
+import { DEMOS } from '../demos/demos.js';
+import { messageOf } from '../errors.js';
+import { TONE_MAPS } from '../render/layout.js';
+import { ENCODINGS, RASTERS } from '../render/settings.js';
+import { doctor } from './doctor.js';
+import { info } from './info.js';
+import { notify, print, printError } from './output.js';
+import * as parse from './parse.js';
+import { type RenderOptions, render } from './render.js';
+
+declare const VERSION: string;
+
+const choice = (flags: string, description: string, choices: readonly string[]) =>
+  new Option(flags, description).choices(choices).default(choices[0]);
+const JSON_OPTION = ['--json', 'print one JSON object, and nothing else, on standard output'] as const;
+const EXTERNAL_OPTION = ['--allow-external', 'let the model read outside its folder, and from the network'] as const;
+const demoNames = [...DEMOS.keys()].map((name) => `demo:${name}`);
+
+const program = new Command('drawless')
+  .description('A GPU-driven 3D renderer.')
+  .version(VERSION)
+  .configureOutput({ writeOut: print, writeErr: printError })
+  .exitOverride();
+
+program
+  .command('render')
+  .description('render a model to a PNG')
+  .argument('<file>', `a glTF or GLB file or URL, or ${demoNames.join(', ')}`)
+  .requiredOption('-o, --output <file.png>', 'where to write the picture', parse.pngPath)
+  .addOption(new Option('--size <WxH>', 'in pixels').argParser(parse.size).default(parse.size('1280x720'), '1280x720'))
+  .option('--eye <x,y,z>', 'where the camera is; without it the model is framed', parse.point)
+  .option('--target <x,y,z>', "what the camera looks at; default the model's middle", parse.point)
+  .option(
+    '--fov <degrees>',
+    'vertical field of view',
+    parse.number('degrees from 0.001 to 179', (x) => x >= 0.001 && x <= 179),
+  )
+  .option(
+    '--ortho <height>',
+    'orthographic, this many units tall',
+    parse.number('a number above 0', (x) => x > 0),
+  )
+  .option('--background <color>', 'transparent (the default) or #rrggbb', parse.background)
+  .addOption(choice('--tone-map <name>', 'none applies only the sRGB encoding', TONE_MAPS))
+  .addOption(choice('--aa <switch>', "off takes one sample, at each pixel's centre", ['on', 'off']))
+  .addOption(choice('--encode <by>', 'who writes the draws', ENCODINGS))
+  .addOption(choice('--raster <kind>', 'which rasteriser draws', RASTERS))
+  .addOption(choice('--cull <switch>', 'culling changes the time, and never the picture', ['on', 'off']))
+  .option(...EXTERNAL_OPTION)
+  .option(...JSON_OPTION)
+  .action((file: string, options: RenderOptions, command: Command) => {
+    if (file.startsWith('demo:') && !demoNames.includes(file)) {
+      command.error(`error: there is no ${file}; the demos are ${demoNames.join(', ')}`);
+    }
+    if (options.eye && String(options.eye) === String(options.target))
+      command.error('error: --eye and --target must differ');
+    return render(file, options);
+  });
+
+program
+  .command('info')
+  .description('say what a model holds; needs no GPU')
+  .argument('<file>', 'a glTF or GLB file or URL')
+  .option(...EXTERNAL_OPTION)
+  .option(...JSON_OPTION)
+  .action(info);
+
+program.command('doctor').description('show the adapter, or what to install if there is none').action(doctor);
+
+try {
+  await program.parseAsync();
+  process.exit(0);
+} catch (error) {
+  if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : 2);
+  notify(messageOf(error));
+  process.exit(1);
+}

@@ -1,0 +1,48 @@
+// Dawn and the drivers write to standard output and error on their own. So commands run in a child process whose own
+// two are kept apart, and which prints through two more descriptors.
+import { writeSync } from 'node:fs';
+
+export const CHILD_STDOUT = 3;
+export const CHILD_STDERR = 4;
+
+/** Names from files can hold control codes, which a terminal would obey. */
+function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n]/gu, '\ufffd');
+}
+
+export function print(text: string): void {
+  writeSync(CHILD_STDOUT, printable(text));
+}
+
+export function printError(text: string): void {
+  writeSync(CHILD_STDERR, printable(text));
+}
+
+export function notify(message: string): void {
+  printError(`drawless: ${message.replace(/\s*\n\s*/g, ' ')}\n`);
+}
+
+/** Prints facts as one JSON object, or as a table whose rows are named by the keys. */
+export function report(facts: Record<string, unknown>, json: boolean | undefined): void {
+  if (json) {
+    const escaped = JSON.stringify(facts).replace(
+      /\p{Cc}/gu,
+      (code) => `\\u${code.charCodeAt(0).toString(16).padStart(4, '0')}`,
+    );
+    print(`${escaped}\n`);
+    return;
+  }
+  const rows = Object.entries(facts).map(([key, value]) => [
+    key.replace(/[A-Z]/g, (c) => ` ${c.toLowerCase()}`),
+    show(value),
+  ]);
+  const width = Math.max(...rows.map(([name]) => name.length));
+  for (const [name, value] of rows) if (value) print(`${name.padEnd(width)}  ${value.replaceAll('\n', ' ')}\n`);
+}
+
+function show(value: unknown): string {
+  if (typeof value === 'number')
+    return value.toLocaleString('en', { maximumSignificantDigits: Number.isInteger(value) ? 21 : 5 });
+  if (typeof value === 'boolean') return value ? 'yes' : 'no';
+  return Array.isArray(value) ? value.map(show).join(', ') : String(value ?? '');
+}

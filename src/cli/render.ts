@@ -1,0 +1,135 @@
+import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { DEMOS } from '../demos/demos.js';
+import { DrawlessError, locate } from '../errors.js';
+import type { Pixels } from '../formats/model-data.js';
+import { boxAround, type Vec3 } from '../geometry/bounds.js';
+import { createRenderer } from '../node.js';
+import { describeFileError } from '../platform/node/files.js';
+import type { Renderer } from '../render/renderer.js';
+import type { ViewSettings } from '../render/settings.js';
+import type { Size } from '../render/target/target.js';
+import type { View } from '../render/view.js';
+import { notify, report } from './output.js';
+
+export interface RenderOptions extends Pick<ViewSettings, 'toneMap' | 'encode' | 'raster'> {
+  output: string;
+  size: Size;
+  eye?: Vec3;
+  target?: Vec3;
+  fov?: number;
+  ortho?: number;
+  background?: number[];
+  aa: 'on' | 'off';
+  cull: 'on' | 'off';
+  allowExternal?: boolean;
+  json?: boolean;
+}
+
+const AA_SAMPLES = 8;
+/** Frames are timed until there are this many, or this much time has gone. */
+const TIMED_FRAMES = 9;
+const TIMING_MS = 250;
+
+export async function render(file: string, options: RenderOptions): Promise<void> {
+  const { size, background, toneMap, encode, raster, allowExternal } = options;
+  const naming = (error: unknown) => Promise.reject(locate(file, error, 'gpu-error'));
+  // Timing the rasterisers is of use only where there is a choice.
+  const splitPixels = raster === 'auto' && encode === 'gpu' ? undefined : 0;
+  const renderer = await createRenderer({ splitPixels }).catch(naming);
+  try {
+    const scene = renderer.createScene();
+    const view = renderer.createView({
+      scene,
+      target: size,
+      background,
+      toneMap,
+      encode,
+      raster,
+      cull: options.cull === 'on',
+    });
+    const started = performance.now();
+    const demo = file.startsWith('demo:') ? DEMOS.get(file.slice('demo:'.length)) : undefined;
+    const suggested = demo?.(scene);
+    const warnings = demo ? [] : (await scene.load(file, { allowExternal })).warnings;
+    const loadMs = performance.now() - started;
+    view.setCamera({ ...suggested });
+    aim(view, options, demo === undefined);
+
+    const { pixels, steady } = await draw(renderer, view, options.aa === 'on' ? AA_SAMPLES : 1).catch(naming);
+    await writePng(options.output, pixels);
+    const { name: adapter, software, driver } = renderer.adapter;
+    if (software)
+      notify(
+        `no GPU was ${driver ? `found, so the software driver ${driver} drew this` : 'used: the adapter is a software driver'}`,
+      );
+    for (const warning of warnings) notify(`${file}: ${warning}`);
+    const { instances, triangles: sourceTriangles } = scene.stats;
+    report(
+      { output: options.output, ...size, adapter, software, instances, sourceTriangles, loadMs, ...steady },
+      options.json,
+    );
+  } finally {
+    renderer.dispose();
+  }
+}
+
+function aim(view: View, { eye, target, fov, ortho }: RenderOptions, needsFraming: boolean): void {
+  view.setCamera({ fov, orthoHeight: ortho });
+  const bounds = view.scene.bounds();
+  const isEmpty = bounds.min[0] > bounds.max[0];
+  const middle: Vec3 = isEmpty ? [0, 0, 0] : boxAround(bounds).center;
+  if (eye) {
+    // From the very middle, look down -Z as a glTF camera does.
+    const ahead = String(eye) === String(middle) ? [eye[0], eye[1], eye[2] - 1] : middle;
+    view.setCamera({ eye, target: target ?? ahead });
+  } else if (target && !isEmpty) {
+    // Frame a box that has the target in its middle and still holds the model.
+    const reach = target.map((value, axis) => Math.max(value - bounds.min[axis], bounds.max[axis] - value));
+    const corner = (sign: number) => target.map((value, axis) => value + sign * reach[axis]) as Vec3;
+    view.frame({ min: corner(-1), max: corner(1) });
+  } else if (needsFraming) {
+    view.frame(bounds);
+  }
+  view.setCamera({ orthoHeight: ortho });
+}
+
+/** The picture, and the statistics of a steady frame of one sample. */
+async function draw(renderer: Renderer, view: View, samples: number) {
+  const timeFrame = async () => {
+    const started = performance.now();
+    await renderer.render();
+    await renderer.finished();
+    return performance.now() - started;
+  };
+  await renderer.compile();
+  view.configure({ samples });
+  await renderer.render();
+  const pixels = await view.readPixels();
+
+  view.configure({ samples: 1 });
+  const times: number[] = [];
+  for (let total = 0; times.length < TIMED_FRAMES && total < TIMING_MS; total += times[0])
+    times.unshift(await timeFrame());
+  const frameMs = times.sort((a, b) => a - b)[times.length >> 1];
+  const { gpuBytes, commands, uploadBytes } = renderer.stats;
+  const drawnTriangles = (await view.readStats()).triangles;
+  return { pixels, steady: { gpuBytes, drawnTriangles, commands, uploadBytes, frameMs } };
+}
+
+/** Writes beside the destination and renames, so that a failure leaves no part of a file. */
+async function writePng(path: string, { width, height, data }: Pixels): Promise<void> {
+  const { default: sharp } = await import('sharp');
+  const png = await sharp(data, { raw: { width, height, channels: 4 } })
+    .png()
+    .toBuffer();
+  const partial = `${path}.${process.pid}.partial`;
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(partial, png);
+    await rename(partial, path);
+  } catch (error) {
+    await rm(partial, { force: true }).catch(() => {});
+    throw new DrawlessError('unreadable-file', `${path}: it cannot be written: ${describeFileError(error)}`);
+  }
+}

@@ -1,0 +1,79 @@
+import type { GLTF } from '@gltf-transform/core';
+import { checkInteger } from '../../check.js';
+import { within } from '../../errors.js';
+import { MAX_DECODED_BYTES } from './buffers.js';
+import { arrayFor, type Components, toFloats } from './components.js';
+import { broken, entry, type Json } from './document.js';
+
+const WIDTHS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4 } as const;
+export type AccessorType = keyof typeof WIDTHS;
+
+/** Reads accessors into tight arrays of their own, each once. Callers must not change them. */
+export class Accessors {
+  private readonly floatCache = new Map<number, Float32Array>();
+
+  constructor(
+    private readonly json: Json,
+    readonly bytesOf: (bufferView: number) => Uint8Array,
+  ) {}
+
+  floats(index: number, ...types: AccessorType[]): Float32Array {
+    const accessor = this.describe(index, types);
+    const floats = this.floatCache.get(index) ?? toFloats(this.read(index, accessor), accessor);
+    this.floatCache.set(index, floats);
+    return floats;
+  }
+
+  indices(index: number): Uint32Array {
+    const accessor = this.describe(index, ['SCALAR']);
+    if (![5121, 5123, 5125].includes(accessor.componentType)) {
+      throw broken(`accessor ${index} holds indices, and is not of unsigned integers`);
+    }
+    const values = this.read(index, accessor);
+    return values instanceof Uint32Array ? values : new Uint32Array(values);
+  }
+
+  describe(index: number, types: readonly AccessorType[]): GLTF.IAccessor {
+    const accessor = entry(this.json.accessors, index, 'accessor');
+    if (types.includes(accessor.type as AccessorType)) return accessor;
+    throw broken(`accessor ${index} is ${accessor.type}, where ${types.join(' or ')} is needed`);
+  }
+
+  private read(index: number, accessor: GLTF.IAccessor): Components {
+    return within(`accessor ${index}`, () => {
+      const { componentType, sparse } = accessor;
+      const width = WIDTHS[accessor.type as AccessorType];
+      const values = this.gather(accessor, componentType, width, accessor.count);
+      if (!sparse) return values;
+      const places = this.gather(sparse.indices, sparse.indices.componentType, 1, sparse.count);
+      const replacements = this.gather(sparse.values, componentType, width, sparse.count);
+      places.forEach((place: number, i: number) => {
+        checkInteger('a sparse index', place, 0, accessor.count - 1);
+        values.set(replacements.subarray(i * width, (i + 1) * width), place * width);
+      });
+      return values;
+    });
+  }
+
+  /** With no buffer view, the values are zeros. */
+  private gather(source: { bufferView?: number; byteOffset?: number }, type: number, width: number, count: number) {
+    const Type = arrayFor(type);
+    const { bufferView, byteOffset = 0 } = source;
+    const size = Type.BYTES_PER_ELEMENT * width;
+    checkInteger('count', count, 0, Math.floor(MAX_DECODED_BYTES / (4 * width)));
+    if (bufferView === undefined || count === 0) return new Type(new ArrayBuffer(count * size));
+
+    const bytes = this.bytesOf(bufferView);
+    const stride = checkInteger('byteStride', entry(this.json.bufferViews, bufferView, '').byteStride || size, size);
+    const end = checkInteger('byteOffset', byteOffset, 0) + stride * (count - 1) + size;
+    if (end > bytes.length)
+      throw broken(`it ends at byte ${end}, and buffer view ${bufferView} has only ${bytes.length}`);
+    // Copying bytes, and not components, also takes data that an exporter left unaligned.
+    const tight = new Uint8Array(count * size);
+    if (stride === size) tight.set(bytes.subarray(byteOffset, end));
+    for (let from = byteOffset, to = 0; stride !== size && from < end; from += stride) {
+      for (let i = 0; i < size; i++) tight[to++] = bytes[from + i];
+    }
+    return new Type(tight.buffer);
+  }
+}

@@ -1,0 +1,56 @@
+import type { GLTF } from '@gltf-transform/core';
+import { DrawlessError } from '../../errors.js';
+
+export type Json = GLTF.IGLTF;
+
+export function broken(message: string): DrawlessError {
+  return new DrawlessError('invalid-file', message);
+}
+
+/** The entry that an index in the file refers to. */
+export function entry<T>(list: T[] | undefined, index: number | undefined, kind: string): T {
+  const found = Array.isArray(list) && Number.isInteger(index) ? list[index as number] : undefined;
+  if (typeof found !== 'object' || found === null) throw broken(`${kind} ${index} does not exist`);
+  return found;
+}
+
+export function extension<T>(owner: { extensions?: Record<string, unknown> }, name: string): T | undefined {
+  return owner.extensions?.[name] as T | undefined;
+}
+
+const SUPPORTED = [
+  'EXT_mesh_gpu_instancing',
+  'EXT_meshopt_compression',
+  'EXT_texture_webp',
+  'KHR_draco_mesh_compression',
+  'KHR_materials_emissive_strength',
+  'KHR_materials_unlit',
+  'KHR_mesh_quantization',
+  'KHR_meshopt_compression',
+  'KHR_texture_basisu',
+  'KHR_texture_transform',
+];
+
+/** These change only how surfaces are lit, so a model that requires one still has its shape, and is loaded. */
+const APPROXIMATED =
+  /^KHR_(lights_punctual|materials_(anisotropy|clearcoat|dispersion|ior|iridescence|pbrSpecularGlossiness|sheen|specular|transmission|variants|volume))$/;
+
+/** Refuses a file that needs more than this reader knows. Returns warnings about the rest. */
+export function checkCompatibility({ asset, extensionsRequired = [], extensionsUsed = [] }: Json): string[] {
+  if (typeof asset?.version !== 'string') throw broken('it is not glTF: its JSON has no asset.version');
+  if (!/^2\.\d+$/.test(asset.version) || (asset.minVersion ?? '2.0') !== '2.0') {
+    throw new DrawlessError(
+      'unsupported-file',
+      `it needs glTF ${asset.minVersion ?? asset.version}, and Drawless reads 2.0`,
+    );
+  }
+  const unknown = extensionsRequired.filter((name) => !SUPPORTED.includes(name) && !APPROXIMATED.test(name));
+  if (unknown.length > 0) {
+    throw new DrawlessError(
+      'unsupported-file',
+      `it requires ${unknown.join(' and ')}, which Drawless does not support`,
+    );
+  }
+  const ignored = extensionsUsed.filter((name) => APPROXIMATED.test(name));
+  return ignored.map((name) => `${name} is not applied: the core material and lighting stand in for it`);
+}

@@ -1,0 +1,79 @@
+import type { GLTF } from '@gltf-transform/core';
+import { within } from '../../errors.js';
+import { toMatrix } from '../../geometry/transform.js';
+import type { NodeData } from '../model-data.js';
+import type { Accessors } from './accessors.js';
+import { broken, entry, extension, type Json } from './document.js';
+
+/** Flattens one of the file's scenes. `shapeOf` gives the index of what a node with a mesh draws. */
+export function readNodes(
+  json: Json,
+  accessors: Accessors,
+  scene: number | undefined,
+  shapeOf: (node: GLTF.INode) => number,
+): NodeData {
+  const order = [...rootsOf(json, scene)];
+  const parents = order.map(() => -1);
+  const seen = new Set<number>();
+  for (const [at, index] of order.entries()) {
+    if (seen.has(index)) throw broken(`node ${index} has two parents, or is its own ancestor`);
+    seen.add(index);
+    for (const child of entry(json.nodes, index, 'node').children ?? []) {
+      order.push(child);
+      parents.push(at);
+    }
+  }
+
+  const data: NodeData = {
+    parents: Int32Array.from(parents),
+    matrices: new Float64Array(order.length * 16),
+    shapeIndices: new Int32Array(order.length),
+    names: [],
+    extras: new Map(),
+    copies: new Map(),
+  };
+  for (const [at, index] of order.entries()) {
+    const node = entry(json.nodes, index, 'node');
+    data.shapeIndices[at] = node.mesh === undefined ? -1 : shapeOf(node);
+    data.names.push(typeof node.name === 'string' ? node.name : undefined);
+    if (node.extras !== undefined) data.extras.set(at, node.extras);
+    within(`node ${index}`, () => {
+      const { matrix, translation: position, rotation, scale } = node;
+      toMatrix({ matrix, position, rotation, scale }, data.matrices.subarray(at * 16, at * 16 + 16));
+      const copies = readCopies(node, accessors);
+      if (copies) data.copies.set(at, copies);
+    });
+  }
+  return data;
+}
+
+function rootsOf(json: Json, scene: number | undefined): number[] {
+  const chosen = scene ?? json.scene;
+  if (chosen !== undefined || json.scenes?.length) return entry(json.scenes, chosen ?? 0, 'scene').nodes ?? [];
+  // A file with no scenes is a library of nodes; show them all.
+  const children = new Set(json.nodes?.flatMap((node) => node.children ?? []));
+  return [...(json.nodes?.keys() ?? [])].filter((index) => !children.has(index));
+}
+
+function readCopies(node: GLTF.INode, accessors: Accessors): Float64Array | undefined {
+  const { attributes } = extension<{ attributes?: Record<string, number> }>(node, 'EXT_mesh_gpu_instancing') ?? {};
+  const [first] = Object.values(attributes ?? {});
+  if (!attributes || first === undefined) return undefined;
+  const { count } = accessors.describe(first, ['SCALAR', 'VEC2', 'VEC3', 'VEC4']);
+  const [position, rotation, scale] = (['TRANSLATION', 'ROTATION', 'SCALE'] as const).map((name) => {
+    if (attributes[name] === undefined) return undefined;
+    const width = name === 'ROTATION' ? 4 : 3;
+    const values = accessors.floats(attributes[name], `VEC${width}`);
+    if (values.length !== count * width)
+      throw broken(`${name} has ${values.length / width} values for ${count} instances`);
+    return (i: number) => values.subarray(i * width, (i + 1) * width);
+  });
+  const matrices = new Float64Array(count * 16);
+  for (let i = 0; i < count; i++) {
+    toMatrix(
+      { position: position?.(i), rotation: rotation?.(i), scale: scale?.(i) },
+      matrices.subarray(i * 16, i * 16 + 16),
+    );
+  }
+  return matrices;
+}

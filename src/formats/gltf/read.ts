@@ -1,0 +1,93 @@
+import type { GLTF } from '@gltf-transform/core';
+import { within } from '../../errors.js';
+import type { EncodedImage, MaterialData, MeshSource, ModelData, PartData } from '../model-data.js';
+import { Accessors } from './accessors.js';
+import { openBuffers, type ReadUri } from './buffers.js';
+import { openContainer } from './container.js';
+import { broken, checkCompatibility, entry, type Json } from './document.js';
+import { drawsAnything } from './finish-mesh.js';
+import { readMaterial, TextureList } from './materials.js';
+import { readNodes } from './nodes.js';
+import { readPrimitive } from './primitives.js';
+
+/** Reads one scene of a glTF or GLB file, and only what that scene uses. */
+export async function readGltf(bytes: Uint8Array, readUri: ReadUri, scene?: number): Promise<ModelData> {
+  const { json, binary } = openContainer(bytes);
+  const warnings = checkCompatibility(json);
+  const accessors = new Accessors(json, await openBuffers(json, binary, readUri));
+  const parts = new PartReader(json, accessors);
+  const nodes = readNodes(json, accessors, scene, (node) => parts.shapeOf(node));
+  const images = await Promise.all(parts.textures.images.map((index) => readImage(json, index, accessors, readUri)));
+  if (json.skins?.length) warnings.push('skins are not applied: their meshes are drawn as they are stored');
+  const { shapes, meshes, materials } = parts;
+  const { textures } = parts.textures;
+  const extensions = json.extensionsUsed ?? [];
+  return { nodes, shapes, meshes, materials, textures, images, extensions, warnings: [...warnings, ...parts.warnings] };
+}
+
+/** Reads each mesh and material when a node first needs it. */
+class PartReader {
+  readonly shapes: PartData[][] = [];
+  readonly meshes: MeshSource[] = [];
+  readonly materials: MaterialData[] = [];
+  readonly textures: TextureList;
+  readonly warnings: string[] = [];
+  private readonly shapeByKey = new Map<string, number>();
+  private readonly materialByIndex = new Map<number | undefined, { material: number; uvSets: number[] }>();
+
+  constructor(
+    private readonly json: Json,
+    private readonly accessors: Accessors,
+  ) {
+    this.textures = new TextureList(json);
+  }
+
+  shapeOf(node: GLTF.INode): number {
+    const mesh = entry(this.json.meshes, node.mesh, 'mesh');
+    const weights = node.weights ?? mesh.weights ?? [];
+    const key = `${node.mesh} ${weights}`;
+    if (!this.shapeByKey.has(key)) {
+      if (!Array.isArray(mesh.primitives)) throw broken(`mesh ${node.mesh} has no primitives`);
+      const parts = mesh.primitives.flatMap((primitive, i) => {
+        const label = `mesh ${node.mesh}, primitive ${i}`;
+        return within(label, () => this.readPart(primitive, label, weights));
+      });
+      this.shapeByKey.set(key, this.shapes.push(parts) - 1);
+    }
+    return this.shapeByKey.get(key) as number;
+  }
+
+  /** None for a primitive with nothing to draw. */
+  private readPart(primitive: GLTF.IMeshPrimitive, label: string, weights: number[]): PartData[] {
+    if (!primitive.attributes) throw broken('it has no attributes');
+    if (primitive.attributes.POSITION === undefined) return [];
+    const { count } = entry(this.json.accessors, primitive.indices ?? primitive.attributes.POSITION, 'accessor');
+    if (!drawsAnything(primitive.mode ?? 4, count)) return [];
+    const { material, uvSets } = this.materialOf(primitive.material);
+    return [
+      { material, mesh: this.meshes.push(readPrimitive(this.accessors, primitive, { label, uvSets, weights })) - 1 },
+    ];
+  }
+
+  private materialOf(index: number | undefined) {
+    let found = this.materialByIndex.get(index);
+    if (!found) {
+      const label = `material ${index}`;
+      const material = index === undefined ? {} : entry(this.json.materials, index, 'material');
+      const { data, uvSets } = within(label, () => readMaterial(material, label, this.textures));
+      if (uvSets.length > 2)
+        this.warnings.push(`${label} reads ${uvSets.length} sets of texture coordinates, and gets two`);
+      found = { material: this.materials.push(data) - 1, uvSets };
+      this.materialByIndex.set(index, found);
+    }
+    return found;
+  }
+}
+
+async function readImage(json: Json, index: number, accessors: Accessors, readUri: ReadUri): Promise<EncodedImage> {
+  const { uri, bufferView } = entry(json.images, index, 'image');
+  const label = uri === undefined || uri.startsWith('data:') ? `image ${index}` : uri;
+  if (uri !== undefined) return { label, bytes: await readUri(uri) };
+  if (bufferView === undefined) throw broken(`${label} has neither a uri nor a bufferView`);
+  return { label, bytes: new Uint8Array(accessors.bytesOf(bufferView)) };
+}

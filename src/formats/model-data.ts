@@ -1,0 +1,138 @@
+// What a reader turns a file into: plain data that can cross to and from a worker.
+import type { MeshData } from '../geometry/mesh-data.js';
+
+export const WRAPS = ['repeat', 'clamp', 'mirror'] as const;
+export const FILTERS = ['linear', 'nearest'] as const;
+export const MIP_FILTERS = ['linear', 'nearest', 'none'] as const;
+export const COLOR_SPACES = ['srgb', 'linear'] as const;
+export const ALPHA_MODES = ['opaque', 'mask', 'blend'] as const;
+export const TEXTURE_SLOTS = [
+  'baseColorTexture',
+  'emissiveTexture',
+  'metallicRoughnessTexture',
+  'normalTexture',
+  'occlusionTexture',
+] as const;
+
+export type TextureSlot = (typeof TEXTURE_SLOTS)[number];
+
+export function holdsColor(slot: TextureSlot): boolean {
+  return slot === 'baseColorTexture' || slot === 'emissiveTexture';
+}
+
+/** How a texture is read. Each default is the first choice listed. */
+export interface TextureOptions {
+  /** 'srgb' for base colour and emission; 'linear' for normals, metallic-roughness and occlusion. */
+  colorSpace?: (typeof COLOR_SPACES)[number];
+  wrapU?: (typeof WRAPS)[number];
+  wrapV?: (typeof WRAPS)[number];
+  magFilter?: (typeof FILTERS)[number];
+  minFilter?: (typeof FILTERS)[number];
+  mipFilter?: (typeof MIP_FILTERS)[number];
+}
+
+/** Eight-bit RGBA with straight alpha, top row first. */
+export interface Pixels {
+  width: number;
+  height: number;
+  data: Uint8Array | Uint8ClampedArray;
+}
+
+/** Pixels, with as many of their smaller levels as the source has. The rest are computed. */
+export interface ImagePixels extends Pixels {
+  mips?: Uint8Array[];
+}
+
+export type Image = ImagePixels | ImageBitmap;
+
+/** A texture with a transform of its coordinates, as in KHR_texture_transform. */
+export interface TextureUse<Texture> {
+  texture: Texture;
+  uvSet?: 0 | 1;
+  offset?: ArrayLike<number>;
+  /** In radians. */
+  rotation?: number;
+  scale?: ArrayLike<number>;
+}
+
+/** The numbers of glTF's metallic-roughness material. Each multiplies its texture, if there is one. */
+export interface MaterialFactors {
+  /** Linear RGB or RGBA. Default white. */
+  baseColor?: ArrayLike<number>;
+  /** Linear RGB. Default black. */
+  emissive?: ArrayLike<number>;
+  /** Default 0. */
+  metallic?: number;
+  /** Default 0.6. */
+  roughness?: number;
+  normalScale?: number;
+  occlusionStrength?: number;
+  /** Default 'opaque'. 'blend' is drawn as a dither, which a view's `samples` average out. */
+  alphaMode?: (typeof ALPHA_MODES)[number];
+  /** Default 0.5. */
+  alphaCutoff?: number;
+  doubleSided?: boolean;
+  unlit?: boolean;
+}
+
+export type MaterialData = { label: string } & MaterialFactors & Partial<Record<TextureSlot, TextureUse<number>>>;
+
+export interface EncodedImage {
+  /** Where it is in the file, for messages. */
+  label: string;
+  bytes: Uint8Array;
+}
+
+/** A mesh as a file has it, which may still be compressed. */
+export interface MeshSource {
+  label: string;
+  /** Positions and indices can be missing while they are in `draco`. */
+  data: Partial<MeshData>;
+  draco?: { bytes: Uint8Array; attributes: Partial<Record<VertexArray, { id: number } & ComponentFormat>> };
+  /** Added to the attributes: the file's default morph weights, applied. */
+  offsets?: Partial<Record<'positions' | 'normals' | 'tangents', Float32Array>>;
+  /** A glTF primitive mode. */
+  mode: number;
+}
+
+/** How numbers are stored, in glTF's terms. */
+export interface ComponentFormat {
+  componentType: number;
+  normalized?: boolean;
+}
+
+export type VertexArray = Exclude<keyof MeshData, 'indices' | 'topology'>;
+
+/** Indices into a model's meshes and materials. */
+export interface PartData {
+  mesh: number;
+  material: number;
+}
+
+/** A tree of nodes as parallel arrays. A parent comes before its children. */
+export interface NodeData {
+  /** -1 at the top. */
+  parents: Int32Array;
+  /** Sixteen numbers for each node. */
+  matrices: Float64Array;
+  /** An index into `shapes`, or -1. */
+  shapeIndices: Int32Array;
+  names: (string | undefined)[];
+  extras: Map<number, unknown>;
+  /** For a node whose shape is drawn many times, the matrix of each copy. */
+  copies: Map<number, Float64Array>;
+}
+
+export interface ModelData {
+  nodes: NodeData;
+  /** What nodes draw: each is a list of parts. */
+  shapes: PartData[][];
+  meshes: MeshSource[];
+  materials: MaterialData[];
+  textures: { image: number; options: TextureOptions }[];
+  images: EncodedImage[];
+  /** The extensions that the file says it uses. */
+  extensions: string[];
+  /** What the file holds that is not drawn as its author meant. */
+  warnings: string[];
+}

@@ -1,0 +1,109 @@
+import { checkInteger } from '../check.js';
+import { DrawlessError } from '../errors.js';
+import { maxBindingBytes } from './device.js';
+import { Frames } from './frames.js';
+import { Pipelines } from './pipelines.js';
+import { Readbacks } from './readback.js';
+import { Recorder, type Transfer } from './recorder.js';
+import { Resources } from './resources.js';
+import { Scratch } from './scratch.js';
+import { alignUp } from './sizes.js';
+import { PassTimer, type PassTimings } from './timings.js';
+import { MAX_BLOCK_BYTES, UploadRing } from './uploads.js';
+
+export interface FrameOptions {
+  /** Frames that may be ended but not yet complete. Default 3. */
+  framesInFlight?: number;
+  /** Size of a block in the upload ring. Default 256 KiB. */
+  uploadBlockBytes?: number;
+  /** Idle blocks that each pool (uploads, read-backs, scratch) keeps for reuse. Default 4. */
+  spareBlocks?: number;
+}
+
+/** The frame layer: one device, its memory and its frames. It knows nothing of scenes. */
+export class Gpu {
+  readonly resources: Resources;
+  readonly frames: Frames;
+  readonly pipelines: Pipelines;
+  readonly scratch: Scratch;
+  readonly readbacks: Readbacks;
+  readonly maxBindingBytes: number;
+  /** What the last frame that was ended recorded. */
+  lastFrame = { commands: 0, uploadBytes: 0 };
+  private readonly ring: UploadRing;
+  private open: Recorder | undefined;
+  private abandoned: Transfer[] = [];
+  private timingRequests: ((timings: Promise<PassTimings>) => void)[] = [];
+
+  constructor(
+    readonly device: GPUDevice,
+    { framesInFlight = 3, uploadBlockBytes = 256 * 1024, spareBlocks = 4 }: FrameOptions,
+  ) {
+    checkInteger('framesInFlight', framesInFlight, 1);
+    checkInteger('uploadBlockBytes', uploadBlockBytes, 1024, MAX_BLOCK_BYTES);
+    checkInteger('spareBlocks', spareBlocks, 0);
+    this.maxBindingBytes = maxBindingBytes(device);
+    this.resources = new Resources(device);
+    this.frames = new Frames(this.resources, framesInFlight);
+    this.pipelines = new Pipelines(device);
+    this.ring = new UploadRing(this.resources, this.frames, alignUp(uploadBlockBytes, 8), spareBlocks);
+    this.scratch = new Scratch(this.resources, this.frames, this.maxBindingBytes, spareBlocks);
+    this.readbacks = new Readbacks(this.resources, this.frames, spareBlocks);
+  }
+
+  get recording(): boolean {
+    return this.open !== undefined;
+  }
+
+  /** The open frame's recorder. */
+  get recorder(): Recorder {
+    if (!this.open) throw new DrawlessError('frame-order', 'No frame is open: call beginFrame first');
+    return this.open;
+  }
+
+  beginFrame(encoder: GPUCommandEncoder): void {
+    this.frames.begin();
+    const timer = this.timingRequests.length > 0 ? new PassTimer(this.resources, this.frames) : undefined;
+    this.open = new Recorder(encoder, this.ring, timer);
+    for (const transfer of this.abandoned.splice(0)) this.open.transfer(transfer);
+    this.open.endPass();
+  }
+
+  endFrame(): number {
+    const { encoder, timer, commands, uploadBytes } = this.recorder;
+    if (timer) {
+      const timings = timer.read(encoder, this.readbacks);
+      for (const resolve of this.timingRequests.splice(0)) resolve(timings);
+    }
+    this.lastFrame = { commands, uploadBytes };
+    this.scratch.trim();
+    this.readbacks.trim();
+    this.close();
+    return this.frames.end();
+  }
+
+  /** The aborted frame's fence goes to the next frame, so all that its transfers use stays alive until then. */
+  abortFrame(): void {
+    this.abandoned = this.recorder.transfers;
+    this.close();
+    this.frames.abort();
+  }
+
+  timeNextFrame(): Promise<PassTimings> {
+    return new Promise((resolve) => this.timingRequests.push(resolve));
+  }
+
+  dispose(): void {
+    this.open = undefined;
+    this.frames.dispose();
+    this.resources.dispose();
+    for (const resolve of this.timingRequests.splice(0)) {
+      resolve(Promise.reject(new DrawlessError('disposed', 'The renderer was disposed before a frame was timed')));
+    }
+  }
+
+  private close(): void {
+    this.ring.seal();
+    this.open = undefined;
+  }
+}

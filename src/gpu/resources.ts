@@ -1,0 +1,51 @@
+export type Resource = GPUBuffer | GPUTexture | GPUQuerySet;
+type Labelled<Descriptor> = Descriptor & { label: string };
+
+/** Every texture format that Drawless allocates takes four bytes a texel. */
+const TEXEL_BYTES = 4;
+const QUERY_BYTES = 8;
+
+/** Creates, labels and counts every GPU object that holds memory. */
+export class Resources {
+  private readonly sizes = new Map<Resource, number>();
+  bytes = 0;
+
+  constructor(private readonly device: GPUDevice) {}
+
+  get count(): number {
+    return this.sizes.size;
+  }
+
+  buffer(descriptor: Labelled<GPUBufferDescriptor>): GPUBuffer {
+    return this.track(this.device.createBuffer(descriptor), descriptor.size);
+  }
+
+  texture(descriptor: Labelled<GPUTextureDescriptor>): GPUTexture {
+    const texture = this.device.createTexture(descriptor);
+    let texels = 0;
+    for (let level = 0; level < texture.mipLevelCount; level++) {
+      texels += Math.max(texture.width >> level, 1) * Math.max(texture.height >> level, 1);
+    }
+    return this.track(texture, texels * texture.depthOrArrayLayers * TEXEL_BYTES);
+  }
+
+  querySet(descriptor: Labelled<GPUQuerySetDescriptor>): GPUQuerySet {
+    return this.track(this.device.createQuerySet(descriptor), descriptor.count * QUERY_BYTES);
+  }
+
+  /** Destroys at once. What a recorded frame may use goes through `Frames.retire`. */
+  destroy(resource: Resource): void {
+    this.bytes -= this.sizes.get(resource) ?? 0;
+    if (this.sizes.delete(resource)) resource.destroy();
+  }
+
+  dispose(): void {
+    for (const resource of this.sizes.keys()) this.destroy(resource);
+  }
+
+  private track<T extends Resource>(resource: T, bytes: number): T {
+    this.sizes.set(resource, bytes);
+    this.bytes += bytes;
+    return resource;
+  }
+}

@@ -1,0 +1,63 @@
+/** Size and alignment of each WGSL type, in 32-bit words. */
+const TYPES = {
+  u32: [1, 1],
+  f32: [1, 1],
+  vec2u: [2, 2],
+  vec3f: [3, 4],
+  vec3i: [3, 4],
+  vec4f: [4, 4],
+  mat3x4f: [12, 4],
+  mat4x4f: [16, 4],
+  'array<vec4u, 8>': [32, 4],
+} as const;
+
+type FieldType = keyof typeof TYPES;
+
+export interface Struct<Field extends string> {
+  /** Each field's offset in words. */
+  readonly at: Readonly<Record<Field, number>>;
+  readonly words: number;
+  /** Size in quads: the 16-byte units that heaps are addressed in. */
+  readonly quads: number;
+  readonly wgsl: string;
+  /** The declaration, and `fn load<Name>(address)`, which reads one from an `array<vec4u>` binding. */
+  loaderFrom(heap: string): string;
+}
+
+/** Lays out a record once, for TypeScript and WGSL both. */
+export function defineStruct<Field extends string>(name: string, fields: Record<Field, FieldType>): Struct<Field> {
+  const entries = Object.entries(fields) as [Field, FieldType][];
+  const at = {} as Record<Field, number>;
+  let end = 0;
+  for (const [field, type] of entries) {
+    const [size, alignment] = TYPES[type];
+    at[field] = Math.ceil(end / alignment) * alignment;
+    end = at[field] + size;
+  }
+  const quads = Math.ceil(end / 4);
+  const wgsl = `struct ${name} { ${entries.map(([field, type]) => `${field}: ${type}`).join(', ')} }\n`;
+  const loaderFrom = (heap: string) => {
+    const loads = Array.from({ length: quads }, (_, i) => `let q${i} = ${heap}[address + ${i}u];`);
+    const values = entries.map(([field, type]) => unpack(type, at[field]));
+    return `${wgsl}fn load${name}(address: u32) -> ${name} { ${loads.join(' ')} return ${name}(${values.join(', ')}); }\n`;
+  };
+  return { at, words: quads * 4, quads, wgsl, loaderFrom };
+}
+
+function unpack(type: FieldType, word: number): string {
+  const [size] = TYPES[type];
+  if (size <= 4) return `bitcast<${type}>(q${word >> 2}.${'xyzw'.slice(word & 3, (word & 3) + size)})`;
+  return `${type}(${Array.from({ length: size / 4 }, (_, i) => unpack('vec4f', word + i * 4)).join(', ')})`;
+}
+
+/** Declares numbers as WGSL `u32` constants, and booleans as `bool`. */
+export function wgslConstants(values: Readonly<Record<string, number | boolean>>, prefix = ''): string {
+  return Object.entries(values)
+    .map(([name, value]) => `const ${prefix}${name} = ${typeof value === 'number' ? `${value}u` : value};\n`)
+    .join('');
+}
+
+/** Each name's index, under the name in capitals: `baseColor` becomes `BASE_COLOR`. */
+export function numbered(names: readonly string[]): Record<string, number> {
+  return Object.fromEntries(names.map((name, index) => [name.replace(/[A-Z]/g, '_$&').toUpperCase(), index]));
+}

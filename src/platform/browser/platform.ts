@@ -1,0 +1,35 @@
+import { DrawlessError } from '../../errors.js';
+import type { Platform } from '../platform.js';
+import { files } from './files.js';
+
+export const platform: Platform = {
+  files,
+
+  get cores() {
+    return navigator.hardwareConcurrency;
+  },
+
+  async openAdapter() {
+    const adapter = await navigator.gpu?.requestAdapter({ powerPreference: 'high-performance' });
+    if (adapter) return { adapter, release() {} };
+    const cause = isSecureContext
+      ? 'this browser or its GPU does not offer it'
+      : 'the page must be on https or localhost';
+    throw new DrawlessError('no-adapter', `WebGPU is not available: ${cause}`);
+  },
+
+  toUrl: (source) => new URL(source, globalThis.document?.baseURI ?? location.href),
+
+  decodeImage: (bytes) =>
+    createImageBitmap(new Blob([bytes as Uint8Array<ArrayBuffer>]), {
+      premultiplyAlpha: 'none',
+      colorSpaceConversion: 'none',
+    }),
+
+  spawnWorker(onMessage, onError) {
+    const worker = new Worker(new URL('./worker.js', import.meta.url), { type: 'module' });
+    worker.onmessage = ({ data }) => onMessage(data);
+    worker.onerror = ({ message }) => onError(message ?? 'its script could not be loaded');
+    return { post: (message) => worker.postMessage(message), setBusy() {}, terminate: () => worker.terminate() };
+  },
+};

@@ -1,0 +1,65 @@
+import { invalid } from '../check.js';
+import { DrawlessError } from '../errors.js';
+import { clusterizerReady } from '../geometry/clusters.js';
+import { requestDevice } from '../gpu/device.js';
+import { type FrameOptions, Gpu } from '../gpu/gpu.js';
+import { DEFAULT_SPLIT_PIXELS, measureSplit } from '../render/calibrate.js';
+import { Renderer } from '../render/renderer.js';
+import { FileLoader } from './file-loader.js';
+import type { OpenAdapter, Platform } from './platform.js';
+
+export interface RendererOptions extends FrameOptions {
+  /** The host's device, which Drawless then neither destroys nor submits to unasked. */
+  device?: GPUDevice;
+  /** Asks for no optional feature and default limits: the device that every browser can give. */
+  portable?: boolean;
+  /** See `Renderer.splitPixels`. By default it is found by timing both rasterisers, on a device of Drawless's own. */
+  splitPixels?: number;
+}
+
+export async function createRendererOn(platform: Platform, options: RendererOptions): Promise<Renderer> {
+  const { splitPixels } = options;
+  if (splitPixels !== undefined && !(splitPixels >= 0))
+    throw invalid(`splitPixels must be 0 or more, not ${splitPixels}`);
+  await clusterizerReady;
+  const opened = options.device ? undefined : await platform.openAdapter();
+  let device = options.device;
+  let renderer: Renderer | undefined;
+  try {
+    device ??= await requestDevice((opened as OpenAdapter).adapter, options.portable ?? false);
+    renderer = assemble(platform, options, device, opened);
+    if (opened && splitPixels === undefined) renderer.splitPixels = await measureSplit(renderer);
+    return renderer;
+  } catch (error) {
+    renderer?.dispose();
+    if (opened) device?.destroy();
+    opened?.release();
+    throw error;
+  }
+}
+
+function assemble(platform: Platform, options: RendererOptions, device: GPUDevice, opened?: OpenAdapter): Renderer {
+  let failure: DrawlessError | undefined;
+  device.lost.then(({ message }) => {
+    failure ??= new DrawlessError('device-lost', `The GPU device was lost: ${message}`);
+  });
+  // On a host's device, errors can be the host's, and are the host's to hear.
+  if (opened) {
+    device.addEventListener('uncapturederror', ({ error }) => {
+      failure ??= new DrawlessError('gpu-error', `The GPU reported an error: ${error.message}`);
+    });
+  }
+  const info = device.adapterInfo;
+  const name = [info.vendor, info.device || info.architecture].filter(Boolean).join(' ') || 'unknown';
+  return new Renderer({
+    gpu: new Gpu(device, options),
+    loader: new FileLoader(platform),
+    adapter: { name, software: info.isFallbackAdapter, driver: opened?.driver },
+    splitPixels: options.splitPixels ?? DEFAULT_SPLIT_PIXELS,
+    failure: () => failure,
+    release() {
+      if (opened) device.destroy();
+      opened?.release();
+    },
+  });
+}

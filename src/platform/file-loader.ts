@@ -1,0 +1,126 @@
+import { invalid } from '../check.js';
+import { locateInFile } from '../errors.js';
+import { imageFormat } from '../formats/images.js';
+import type { Image, MeshSource } from '../formats/model-data.js';
+import type { Loader, LoadOptions, Source } from '../scene/loader.js';
+import type { DecodedModel } from '../scene/model.js';
+import { toBytes } from './bytes.js';
+import type { Platform } from './platform.js';
+import { WorkerPool } from './worker-pool.js';
+
+/** Meshes go to workers in batches: several for each worker, to even out their loads, but none tiny. */
+const BATCHES_PER_WORKER = 4;
+const MIN_BATCH_TRIANGLES = 20_000;
+const MAX_BATCH_TRIANGLES = 250_000;
+
+/** Reads and decodes files in workers. */
+export class FileLoader implements Loader {
+  private readonly pool: WorkerPool;
+
+  constructor(private readonly platform: Platform) {
+    this.pool = new WorkerPool(platform);
+  }
+
+  loadModel<T>(source: Source, options: LoadOptions, use: (model: DecodedModel) => T): Promise<T> {
+    const { scene, allowExternal, baseUrl, onProgress } = options;
+    return this.session(source, options.signal, async (signal, decodeImage) => {
+      const [bytes, place] = isLocation(source) ? [undefined, source] : [source, baseUrl];
+      const request = { bytes, url: place && this.platform.toUrl(place).href, scene, allowExternal };
+      const data = await this.pool.run('readModel', request, signal, (done, total) =>
+        onProgress?.({ stage: 'reading', done, total }),
+      );
+      const total = data.meshes.length + data.images.length;
+      let done = 0;
+      const count = <R>(result: R, items: number) => {
+        done += items;
+        if (!signal.aborted) onProgress?.({ stage: 'decoding', done, total });
+        return result;
+      };
+      const packing = splitIntoBatches(data.meshes, this.pool.size).map(async (batch) =>
+        count(await this.pool.run('packMeshes', batch, signal), batch.length),
+      );
+      const decoding = data.images.map(async ({ label, bytes: encoded }) =>
+        count(await decodeImage(encoded).catch((error) => Promise.reject(locateInFile(label, error))), 1),
+      );
+      const [batches, images] = await Promise.all([Promise.all(packing), Promise.all(decoding)]);
+      signal.throwIfAborted();
+      return use({ ...data, meshes: batches.flat(), images });
+    });
+  }
+
+  loadImage<T>(source: Source, outer: AbortSignal, use: (image: Image) => T): Promise<T> {
+    const { platform } = this;
+    return this.session(source, outer, async (signal, decodeImage) => {
+      const bytes = await (isLocation(source)
+        ? platform.files.read(platform.toUrl(source), undefined, signal)
+        : toBytes(source));
+      const image = await decodeImage(bytes);
+      signal.throwIfAborted();
+      return use(image);
+    });
+  }
+
+  dispose(): void {
+    this.pool.dispose();
+  }
+
+  /** Runs one load. When it ends, its other tasks are stopped and its images freed; its errors name the file. */
+  private async session<T>(
+    source: Source,
+    outer: AbortSignal | undefined,
+    load: (signal: AbortSignal, decodeImage: (bytes: Uint8Array) => Promise<Image>) => Promise<T>,
+  ): Promise<T> {
+    const name = nameOf(source);
+    const ending = new AbortController();
+    const signal = AbortSignal.any(outer ? [outer, ending.signal] : [ending.signal]);
+    const images: Promise<Image>[] = [];
+    const decodeImage = async (bytes: Uint8Array) => {
+      const isKtx2 = imageFormat(bytes) === 'ktx2';
+      const image = isKtx2 ? this.pool.run('transcodeKtx2', bytes, signal) : this.platform.decodeImage(bytes);
+      images.push(image);
+      return image;
+    };
+    try {
+      signal.throwIfAborted();
+      // The platform's image decoders cannot be stopped, so an abort does not wait for them.
+      const aborted = new Promise<never>((_, reject) => signal.addEventListener('abort', reject));
+      return await Promise.race([load(signal, decodeImage), aborted]);
+    } catch (error) {
+      throw outer?.aborted ? outer.reason : locateInFile(name, error);
+    } finally {
+      ending.abort();
+      for (const decoding of images) decoding.then((image) => 'close' in image && image.close()).catch(() => {});
+    }
+  }
+}
+
+function isLocation(source: Source): source is string | URL {
+  return typeof source === 'string' || source instanceof URL;
+}
+
+function nameOf(source: Source): string {
+  if (isLocation(source)) return /^data:/.test(String(source)) ? 'The data URL' : String(source);
+  if (source instanceof File) return source.name;
+  if (source instanceof Uint8Array || source instanceof ArrayBuffer || source instanceof Blob) return 'The file';
+  throw invalid('source must be a path or URL, a Uint8Array, an ArrayBuffer or a Blob');
+}
+
+function splitIntoBatches(meshes: MeshSource[], workers: number): MeshSource[][] {
+  // Draco takes roughly two bytes a triangle.
+  const sizes = meshes.map(({ data, draco }) =>
+    draco ? draco.bytes.length / 2 : (data.indices ?? data.positions ?? []).length / 3,
+  );
+  const even = sizes.reduce((sum, size) => sum + size, 0) / (workers * BATCHES_PER_WORKER);
+  const target = Math.min(Math.max(even, MIN_BATCH_TRIANGLES), MAX_BATCH_TRIANGLES);
+  const batches: MeshSource[][] = [];
+  let filled = Infinity;
+  meshes.forEach((mesh, i) => {
+    if (filled >= target) {
+      batches.push([]);
+      filled = 0;
+    }
+    batches[batches.length - 1].push(mesh);
+    filled += sizes[i];
+  });
+  return batches;
+}

@@ -1,0 +1,36 @@
+import { availableParallelism } from 'node:os';
+import { pathToFileURL } from 'node:url';
+import { Worker } from 'node:worker_threads';
+import type { Platform } from '../platform.js';
+import { openAdapter } from './adapter.js';
+import { files } from './files.js';
+
+export const platform: Platform = {
+  files,
+  openAdapter,
+
+  get cores() {
+    return availableParallelism();
+  },
+
+  toUrl: (source) =>
+    typeof source === 'string' && !/^(https?|file|data):/i.test(source) ? pathToFileURL(source) : new URL(source),
+
+  async decodeImage(bytes) {
+    const { default: sharp } = await import('sharp');
+    const image = sharp(bytes, { ignoreIcc: true, failOn: 'error' }).toColourspace('srgb').ensureAlpha();
+    const { data, info } = await image.raw().toBuffer({ resolveWithObject: true });
+    return { width: info.width, height: info.height, data };
+  },
+
+  spawnWorker(onMessage, onError) {
+    // The parent's flags, such as --input-type, can be ones that a worker refuses.
+    const worker = new Worker(new URL('./worker.js', import.meta.url), { execArgv: [] });
+    worker.on('message', onMessage).on('error', onError);
+    return {
+      post: (message) => worker.postMessage(message),
+      setBusy: (busy) => (busy ? worker.ref() : worker.unref()),
+      terminate: () => void worker.terminate(),
+    };
+  },
+};

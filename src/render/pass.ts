@@ -1,0 +1,72 @@
+// The binding table, and how a pass is declared. No pass binds more than six of the eight storage buffers that every
+// device allows, but for instance culling, which nothing else will need to join.
+import {
+  type Binding,
+  type ComputeProgram,
+  reads,
+  readsTexture,
+  sampler,
+  uniform,
+  writes,
+  writesTexture,
+} from '../gpu/program.js';
+import { prelude } from './layout.js';
+
+const BUFFERS = {
+  tables: 'array<vec4u>',
+  geometry: 'array<vec4u>',
+  instances: 'array<vec4u>',
+  counters: 'array<atomic<u32>>',
+  objects: 'array<Object>',
+  lists: 'array<u32>',
+  /** For each pixel: a triangle's id, then the bits of its depth. Depth is reversed, and 0 is empty. */
+  visibility: 'array<vec2u>',
+  pyramid: 'array<f32>',
+  accumulation: 'array<vec2u>',
+} as const;
+
+const OTHERS = {
+  view: uniform('View'),
+  stage: uniform('u32'),
+  atlas: readsTexture('float', '2d-array'),
+  srgbAtlas: readsTexture('float', '2d-array'),
+  atlasSampler: sampler,
+  hardwareIds: readsTexture('uint'),
+  hardwareDepth: readsTexture('depth'),
+  picture: writesTexture(),
+} as const;
+
+type BufferName = keyof typeof BUFFERS;
+export type BindingName = BufferName | keyof typeof OTHERS;
+
+export const ATLAS = ['atlas', 'srgbAtlas', 'atlasSampler'] as const;
+export const HARDWARE_TARGETS = ['hardwareIds', 'hardwareDepth'] as const;
+
+export interface Pass extends ComputeProgram<BindingName> {
+  /** The features that its code depends on. Others do not make it compile again. */
+  readonly features: number;
+}
+
+interface PassDescriptor {
+  label: string;
+  reads: BindingName[];
+  writes: BindingName[];
+  /** For a buffer that this pass sees as atomics. */
+  types?: Partial<Record<BufferName, string>>;
+  directives?: string;
+  features?: number;
+  sources: string[];
+}
+
+/** Every pass reads `view` and `stage` besides what it names. */
+export function definePass(descriptor: PassDescriptor): Pass {
+  const { label, directives, features = 0, sources } = descriptor;
+  const types: Partial<Record<BindingName, string>> = { ...BUFFERS, ...descriptor.types };
+  const bindings: Partial<Record<BindingName, Binding>> = {};
+  for (const name of ['view', 'stage', ...descriptor.reads, ...descriptor.writes] as const) {
+    const type = types[name];
+    const access = descriptor.writes.includes(name) ? writes : reads;
+    bindings[name] = type ? access(type) : OTHERS[name as keyof typeof OTHERS];
+  }
+  return { label, bindings, directives, features, code: (variant) => prelude(variant) + sources.join('\n') };
+}

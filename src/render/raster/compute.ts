@@ -1,0 +1,43 @@
+import { ATOMICS_64 } from '../../gpu/device.js';
+import { Feature, Stage } from '../layout.js';
+import type { Painting } from '../painting.js';
+import { definePass, type Pass } from '../pass.js';
+import { triangleReads, triangleSources } from '../vertex/vertex.js';
+import source from './compute.wgsl';
+import mask from './mask.wgsl';
+import setUp from './set-up.wgsl';
+import setUpUnbounded from './set-up-unbounded.wgsl';
+import snap from './snap.wgsl';
+import write32 from './write-32.wgsl';
+import write64 from './write-64.wgsl';
+
+function defineRaster(pixelType: string, write: string, directives?: string): Pass {
+  return definePass({
+    label: 'compute raster',
+    reads: triangleReads,
+    writes: ['counters', 'lists', 'visibility'],
+    types: { visibility: `array<atomic<${pixelType}>>` },
+    directives,
+    features: Feature.TEXTURES | Feature.MASKS | Feature.WIDENING,
+    sources: [...triangleSources, snap, mask, setUp, setUpUnbounded, write, source],
+  });
+}
+
+const onePass = defineRaster('vec2u', write64, 'enable atomic_vec2u_min_max;');
+const twoPasses = defineRaster('u32', write32);
+
+export function computeRasterFor(device: GPUDevice): Pass {
+  return device.features.has(ATOMICS_64) ? onePass : twoPasses;
+}
+
+/** Draws the runs that cluster culling queued in this phase. */
+export function rasteriseInCompute(painting: Painting, stage: number): void {
+  const pass = computeRasterFor(painting.gpu.device);
+  painting.dispatch(pass, stage, painting.lists.groups.runs);
+  painting.dispatch(pass, stage | Stage.SHARES, painting.lists.groups.shares);
+}
+
+/** Call after the last phase. With 64-bit atomics the ids are there already. */
+export function writeComputeIds(painting: Painting): void {
+  if (computeRasterFor(painting.gpu.device) === twoPasses) rasteriseInCompute(painting, Stage.IDS);
+}

@@ -1,0 +1,90 @@
+// The compute rasteriser. A thread takes one triangle of a run, and draws it if it is small. A large one it shares
+// out, and a second dispatch draws that with a thread for each column, or for every n-th pixel of a column.
+// It uses no workgroup memory and no barriers, which software drivers pay dearly for.
+
+// The most work that a thread does alone, in pixels. A masked pixel costs many plain ones.
+const MAX_ALONE = 96;
+const MAX_ALONE_MASKED = 16;
+const COLUMN_COST = 3;
+const PIXELS_PER_SHARE_THREAD = 16;
+const MAX_THREADS_PER_COLUMN = 16;
+
+fn shareCounter() -> u32 {
+  return COUNT_SHARES + select(phase(), 2u, isStage(STAGE_IDS));
+}
+
+// The items of this dispatch. The id pass comes once, for the runs of both phases.
+fn itemRange() -> vec2u {
+  if (isStage(STAGE_SHARES)) { return vec2u(0u, min(atomicLoad(&counters[shareCounter()]), view.shareCapacity)); }
+  let early = atomicLoad(&counters[COUNT_COMPUTE_RUNS]);
+  return vec2u(early * phase(), early + atomicLoad(&counters[COUNT_COMPUTE_RUNS + 1u]));
+}
+
+// Queues a share for each `RUN_TRIANGLES` threads. If the list is full the caller draws the triangle: slow, but whole.
+fn shareOut(id: u32, threads: u32) -> bool {
+  let shares = (threads + RUN_TRIANGLES - 1u) / RUN_TRIANGLES;
+  let first = atomicAdd(&counters[shareCounter()], shares);
+  for (var share = first; share < min(first + shares, view.shareCapacity); share++) {
+    lists[view.sharesAt + share * 2u] = id;
+    lists[view.sharesAt + share * 2u + 1u] = (share - first) * RUN_TRIANGLES;
+  }
+  return first + shares <= view.shareCapacity;
+}
+
+fn isMaskedOut(triangle: Triangle, clip: mat3x4f, pixel: vec2u) -> bool {
+  let object = triangle.object;
+  let weights = weightsAt(clip, pixel);
+  let at = interpolateUv(cornerUvs(triangle, maskUvSet(object)), weights);
+  let vertexAlpha = (cornerColors(triangle) * weights.at).a;
+  return !passesMask(MaskedFragment(object.material, object.state, pixel, weights.frontFacing, vertexAlpha, at));
+}
+
+// `thread` is this thread's place among those that share the triangle, or NONE.
+fn rasterise(id: u32, thread: u32) {
+  let triangle = loadTriangle(id);
+  if (!triangle.exists) { return; }
+  let clip = clipCorners(triangle);
+  let screen = setUp(clip, hasState(triangle, IS_TWO_SIDED));
+  if (any(screen.low > screen.high)) { return; }
+
+  let masked = WITH_MASKS && hasState(triangle, IS_MASKED);
+  let width = screen.high.x - screen.low.x + 1;
+  let perColumn = min((screen.columnPixels - 1) / PIXELS_PER_SHARE_THREAD + 1, MAX_THREADS_PER_COLUMN);
+  var columns = vec2i(screen.low.x, screen.high.x);
+  var rowOffset = 0;
+  var rowStep = 1;
+  if (thread != NONE) {
+    columns = vec2i(screen.low.x + i32(thread) % width);
+    rowOffset = i32(thread) / width;
+    rowStep = perColumn;
+    if (rowOffset >= perColumn) { return; }
+  } else if (width * (screen.columnPixels + COLUMN_COST) > select(MAX_ALONE, MAX_ALONE_MASKED, masked)) {
+    if (shareOut(id, u32(width * perColumn))) { return; }
+  }
+
+  for (var x = columns.x; x <= columns.y; x++) {
+    let rows = rowsInColumn(screen, x);
+    for (var y = rows.x + rowOffset; y <= rows.y; y += rowStep) {
+      let depth = depthAt(screen, vec2i(x, y));
+      let index = u32(y) * view.size.x + u32(x);
+      if (depth > 1.0) { continue; }
+      if (masked && (!mayShow(index, bitcast<u32>(depth)) || isMaskedOut(triangle, clip, vec2u(vec2i(x, y))))) { continue; }
+      writePixel(index, bitcast<u32>(depth), id);
+    }
+  }
+}
+
+@compute @workgroup_size(GROUP_SIZE)
+fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  let range = itemRange();
+  let lane = thread.x % RUN_TRIANGLES;
+  for (var item = range.x + thread.x / RUN_TRIANGLES; item < range.y; item += groups.x * GROUP_SIZE / RUN_TRIANGLES) {
+    var job: vec2u;
+    if (isStage(STAGE_SHARES)) {
+      job = vec2u(lists[view.sharesAt + item * 2u], lists[view.sharesAt + item * 2u + 1u] + lane);
+    } else {
+      job = vec2u(lists[computeRunAt(item)] * RUN_TRIANGLES + lane, NONE);
+    }
+    rasterise(job.x, job.y);
+  }
+}

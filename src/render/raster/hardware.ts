@@ -1,0 +1,77 @@
+import type { RenderProgram } from '../../gpu/program.js';
+import { BIN_COUNT, State } from '../../scene/layout.js';
+import scan from '../cull/scan.wgsl';
+import { Counter, Feature, Stage } from '../layout.js';
+import type { Painting } from '../painting.js';
+import { type BindingName, definePass } from '../pass.js';
+import projection from '../projection.wgsl';
+import slots from '../slots.wgsl';
+import { triangleReads, triangleSources } from '../vertex/vertex.js';
+import source from './hardware.wgsl';
+import mask from './mask.wgsl';
+import orderRunsSource from './order-runs.wgsl';
+import snap from './snap.wgsl';
+
+export const ID_FORMAT = 'r32uint';
+export const DEPTH_FORMAT = 'depth32float';
+export const BINS = Array.from({ length: BIN_COUNT }, (_, bin) => bin);
+/** A variant is the scene's features, with the bin above them. */
+const BIN_SHIFT = 8;
+const DRAW_BYTES = 16;
+
+export const orderRuns = definePass({
+  label: 'encode draws',
+  reads: [],
+  writes: ['counters', 'lists'],
+  sources: [projection, slots, scan, orderRunsSource],
+});
+
+export const hardwareRaster: RenderProgram<BindingName> = {
+  ...definePass({
+    label: 'hardware raster',
+    reads: [...triangleReads, 'lists'],
+    writes: [],
+    sources: [...triangleSources, snap, mask, source],
+  }),
+  state(variant, module) {
+    const bin = variant >> BIN_SHIFT;
+    const kind = bin & State.MASKED ? 'masked' : 'opaque';
+    return {
+      vertex: { module, entryPoint: `${kind}Vertex` },
+      fragment: { module, entryPoint: `${kind}Fragment`, targets: [{ format: ID_FORMAT }] },
+      primitive: { cullMode: bin & State.TWO_SIDED ? 'none' : 'back' },
+      // The later triangle has the higher id, and wins a tie as it does in compute.
+      depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: true, depthCompare: 'greater-equal' },
+    };
+  },
+};
+
+/** In a scene with no masks their bins are empty, and borrow the opaque pipelines. */
+export function binVariant(bin: number, features: number): number {
+  if (bin & State.MASKED && features & Feature.MASKS) return (bin << BIN_SHIFT) | features;
+  return ((bin & ~State.MASKED) << BIN_SHIFT) | (features & Feature.WIDENING);
+}
+
+/** Opens the render pass of a phase. `draw` returns the number of draws that it recorded. */
+export function hardwarePass(painting: Painting, stage: number, draw: (pass: GPURenderPassEncoder) => number): void {
+  const { hardwareIds, hardwareDepth } = painting.bindings;
+  const loadOp = stage & Stage.LATE ? 'load' : 'clear';
+  const targets: GPURenderPassDescriptor = {
+    colorAttachments: [{ view: hardwareIds, loadOp, storeOp: 'store' }],
+    depthStencilAttachment: { view: hardwareDepth, depthLoadOp: loadOp, depthClearValue: 0, depthStoreOp: 'store' },
+  };
+  painting.gpu.recorder.renderPass(painting.labelOf(hardwareRaster, stage), targets, draw);
+}
+
+/** Draws the clusters that culling marked in this phase, with one indirect draw for each bin. */
+export function rasteriseInHardware(painting: Painting, stage: number): void {
+  painting.dispatch(orderRuns, stage, painting.lists.groups.order);
+  hardwarePass(painting, stage, (pass) => {
+    pass.setBindGroup(0, painting.bindGroup(hardwareRaster, stage));
+    for (const bin of BINS) {
+      pass.setPipeline(painting.gpu.pipelines.render(hardwareRaster, binVariant(bin, painting.features)));
+      pass.drawIndirect(painting.bindings.counters, Counter.DRAWS * 4 + bin * DRAW_BYTES);
+    }
+    return BIN_COUNT;
+  });
+}

@@ -1,0 +1,52 @@
+// Lists the runs for the hardware rasteriser by bin and then by slot, and writes the draws. The hardware settles a
+// tie in depth by the order of drawing, so the order must not be left to a race between threads.
+
+fn runsOfGroup(group: u32) -> vec4u {
+  let at = COUNT_HARDWARE_RUNS + (phase() * ORDER_GROUPS + group) * BIN_COUNT;
+  var runs: vec4u;
+  for (var bin = 0u; bin < BIN_COUNT; bin++) { runs[bin] = atomicLoad(&counters[at + bin]); }
+  return runs;
+}
+
+// A slot's runs in this phase, in its bin's component.
+fn runsOfSlot(slot: u32) -> vec4u {
+  let word = lists[view.slotsAt + slot];
+  let runs = select(0u, extractBits(word, SLOT_RUNS_SHIFT, 3u), extractBits(word, SLOT_PHASE_SHIFT, 1u) == phase());
+  return select(vec4u(0u), vec4u(runs), vec4u(0u, 1u, 2u, 3u) == vec4u(extractBits(word, SLOT_BIN_SHIFT, 2u)));
+}
+
+@compute @workgroup_size(GROUP_SIZE)
+fn main(
+  @builtin(workgroup_id) group: vec3u,
+  @builtin(num_workgroups) groups: vec3u,
+  @builtin(local_invocation_index) lane: u32,
+) {
+  var earlier = vec4u(0u);
+  var everyones = vec4u(0u);
+  for (var other = lane; other < groups.x; other += GROUP_SIZE) {
+    let runs = runsOfGroup(other);
+    everyones += runs;
+    if (other < group.x) { earlier += runs; }
+  }
+  let totals = scan(lane, everyones).total;
+  let binStarts = vec4u(0u, totals.x, totals.x + totals.y, totals.x + totals.y + totals.z);
+  if (group.x == 0u && lane < BIN_COUNT) {
+    let draw = COUNT_DRAWS + lane * 4u;
+    atomicStore(&counters[draw], totals[lane] * RUN_TRIANGLES * 3u);
+    atomicStore(&counters[draw + 1u], 1u);
+    atomicStore(&counters[draw + 2u], binStarts[lane] * RUN_TRIANGLES * 3u);
+  }
+
+  let slotsPerLane = view.slotsPerOrderGroup / GROUP_SIZE;
+  let first = (group.x * GROUP_SIZE + lane) * slotsPerLane;
+  let end = select(first, min(first + slotsPerLane, view.slotCount), any(runsOfGroup(group.x) != vec4u(0u)));
+  var mine = vec4u(0u);
+  for (var slot = first; slot < end; slot++) { mine += runsOfSlot(slot); }
+  var next = binStarts + scan(lane, earlier).total + scan(lane, mine).before;
+  for (var slot = first; slot < end; slot++) {
+    let runs = runsOfSlot(slot);
+    let at = view.runsAt + dot(next, min(runs, vec4u(1u)));
+    for (var run = 0u; run < dot(runs, vec4u(1u)); run++) { lists[at + run] = slot * RUNS_PER_SLOT + run; }
+    next += runs;
+  }
+}

@@ -1,0 +1,10 @@
+// With 64-bit atomics one operation keeps the nearest depth and, among equal depths, the highest id.
+
+// These atomics cannot be read, so no fragment is known to be hidden.
+fn mayShow(index: u32, depth: u32) -> bool {
+  return true;
+}
+
+fn writePixel(index: u32, depth: u32, id: u32) {
+  atomicStoreMax(&visibility[index], vec2u(id, depth));
+}

@@ -1,0 +1,232 @@
+import { invalid } from '../check.js';
+import { DrawlessError } from '../errors.js';
+import type { Gpu } from '../gpu/gpu.js';
+import type { PassTimings } from '../gpu/timings.js';
+import type { Loader } from '../scene/loader.js';
+import { Scene } from '../scene/scene.js';
+import { prepareFrame } from './frame.js';
+import { planFor } from './plan.js';
+import { DEFAULT_SETTINGS } from './settings.js';
+import { View, type ViewOptions } from './view.js';
+
+export interface AdapterInfo {
+  name: string;
+  /** True for a driver that runs on the CPU. */
+  software: boolean;
+  /** The software driver that Drawless found by itself, if it had to. */
+  driver?: string;
+}
+
+export interface RendererStats {
+  /** Draws and dispatches that the CPU recorded in the last frame. */
+  commands: number;
+  /** Bytes sent to the GPU in the last frame. */
+  uploadBytes: number;
+  /** Buffers, textures and query sets that are alive, and their size. */
+  gpuObjects: number;
+  gpuBytes: number;
+  framesInFlight: number;
+}
+
+/** @internal */
+export interface RendererParts {
+  gpu: Gpu;
+  loader: Loader;
+  adapter: AdapterInfo;
+  splitPixels: number;
+  /** The first error that the device reported, if any. No picture after it can be trusted. */
+  failure(): DrawlessError | undefined;
+  /** Gives back what was taken for this renderer alone. */
+  release(): void;
+}
+
+/** Owns a device's scenes and views, and draws them. Made by `createRenderer`. */
+export class Renderer {
+  readonly device: GPUDevice;
+  readonly adapter: AdapterInfo;
+  /** Under `raster: 'auto'`, triangles about this many pixels across, or more, go to the hardware rasteriser. */
+  splitPixels: number;
+  private readonly gpu: Gpu;
+  private readonly scenes = new Set<Scene>();
+  private readonly views = new Set<View>();
+  /** The frame that waits for room, and the views that it will draw. */
+  private queued: { views: Set<View>; submitted: Promise<void> } | undefined;
+  private disposed = false;
+
+  /** @internal */
+  constructor(private readonly parts: RendererParts) {
+    this.gpu = parts.gpu;
+    this.device = parts.gpu.device;
+    this.adapter = parts.adapter;
+    this.splitPixels = parts.splitPixels;
+  }
+
+  get stats(): RendererStats {
+    const { lastFrame, resources, frames } = this.gpu;
+    const framesInFlight = frames.ended - frames.completed;
+    return { ...lastFrame, gpuObjects: resources.count, gpuBytes: resources.bytes, framesInFlight };
+  }
+
+  createScene(): Scene {
+    this.check();
+    const scene = new Scene({
+      gpu: this.gpu,
+      loader: this.parts.loader,
+      compile: (loaded) => this.compile(loaded),
+      forget: (disposed) => {
+        this.scenes.delete(disposed);
+        for (const view of this.views) if (view.scene === disposed) view.dispose();
+      },
+    });
+    this.scenes.add(scene);
+    return scene;
+  }
+
+  createView(options: ViewOptions): View {
+    this.check();
+    if (options?.scene instanceof Scene) options.scene.store.check();
+    if (!this.scenes.has(options?.scene)) throw invalid('scene must be one that this renderer created');
+    const view: View = new View(
+      {
+        gpu: this.gpu,
+        splitPixels: () => this.splitPixels,
+        read: (record) => this.read(record),
+        forget: () => this.views.delete(view),
+      },
+      options,
+    );
+    this.views.add(view);
+    return view;
+  }
+
+  /** Compiles in the background what a scene, or every scene, needs as it stands. Without it, a frame does so. */
+  async compile(scene?: Scene): Promise<void> {
+    this.check();
+    const compiling = (scene ? [scene] : [...this.scenes]).flatMap((each) => {
+      const views = [...this.views].filter((view) => view.scene === each);
+      if (views.length > 0) return views.map((view) => view.prepare());
+      return prepareFrame(this.gpu, planFor(each.store, DEFAULT_SETTINGS, this.splitPixels));
+    });
+    await Promise.all(compiling);
+  }
+
+  /**
+   * Draws the given views, or all, in one frame, and resolves once it is submitted. That is at once, unless the most
+   * frames are in flight: then the calls until there is room become one frame, of the scene as it is by then.
+   */
+  async render(views: View | Iterable<View> = this.views): Promise<void> {
+    this.check();
+    const list = views instanceof View ? [views] : [...views];
+    if (!this.queued && !this.gpu.frames.full) return this.submit(() => this.paintAll(list));
+    this.queued ??= { views: new Set(), submitted: this.renderQueued() };
+    for (const view of list) this.queued.views.add(view);
+    return this.queued.submitted;
+  }
+
+  /** Resolves when the GPU has finished every frame that was rendered. */
+  async finished(): Promise<void> {
+    await this.queued?.submitted;
+    await this.gpu.frames.passed(this.gpu.frames.ended);
+    this.checkHealth();
+  }
+
+  /** Times each pass of the next frame. That frame is slower, since its passes cannot be merged. */
+  async timeNextFrame(): Promise<PassTimings> {
+    this.check();
+    if (!this.device.features.has('timestamp-query'))
+      throw invalid("Timing needs the device feature 'timestamp-query'");
+    return this.gpu.timeNextFrame();
+  }
+
+  /** Opens a frame in the host's encoder. Until `endFrame`, Drawless records into it and submits nothing. */
+  beginFrame(encoder: GPUCommandEncoder): void {
+    this.check();
+    this.gpu.beginFrame(encoder);
+  }
+
+  /** Records a view in the open frame. The host may record its own passes before and after. */
+  paint(view: View): void {
+    this.check();
+    if (!(view instanceof View)) throw invalid('view must be one that this renderer created');
+    view.paint(this.gpu);
+  }
+
+  /** Closes the frame, which the host must then submit, and returns its fence. */
+  endFrame(): number {
+    this.check();
+    return this.gpu.endFrame();
+  }
+
+  /** Closes a frame that will not be submitted. The next frame makes its uploads. */
+  abortFrame(): void {
+    this.gpu.abortFrame();
+  }
+
+  /** Reports that the GPU has finished the frame with this fence, and so all before it. */
+  frameComplete(fence: number): void {
+    if (!this.disposed) this.gpu.frames.complete(fence);
+  }
+
+  /** Frees every GPU object and worker, and the device unless it is the host's. In Node, the process can then exit. */
+  dispose(): void {
+    if (this.disposed) return;
+    this.disposed = true;
+    for (const scene of this.scenes) scene.dispose();
+    this.gpu.dispose();
+    this.parts.loader.dispose();
+    this.parts.release();
+  }
+
+  private paintAll(views: Iterable<View>): void {
+    for (const view of views) this.paint(view);
+  }
+
+  /** The host-driven flow, with the renderer as its own host. */
+  private submit<T>(record: () => T): T {
+    const encoder = this.device.createCommandEncoder({ label: 'drawless frame' });
+    this.beginFrame(encoder);
+    try {
+      return record();
+    } finally {
+      // A view that is refused has recorded nothing, so the others' work is still good.
+      const fence = this.endFrame();
+      this.device.queue.submit([encoder.finish()]);
+      const complete = () => this.frameComplete(fence);
+      this.device.queue.onSubmittedWorkDone().then(complete, complete);
+    }
+  }
+
+  private async renderQueued(): Promise<void> {
+    const { frames } = this.gpu;
+    // It rejects only on dispose, and then there is nothing left to draw.
+    while (frames.full && !this.disposed) await frames.passed(frames.completed + 1).catch(() => {});
+    const views = [...(this.queued?.views ?? [])].filter((view) => this.views.has(view));
+    this.queued = undefined;
+    if (!this.disposed) this.submit(() => this.paintAll(views));
+  }
+
+  private async read<T>(record: () => Promise<T>): Promise<T> {
+    this.check();
+    const { gpu } = this;
+    while (!gpu.recording && (this.queued || gpu.frames.full)) {
+      await (this.queued?.submitted ?? gpu.frames.passed(gpu.frames.completed + 1));
+    }
+    // A frame that only reads is not the "last frame" of the statistics.
+    const { lastFrame } = gpu;
+    const reading = gpu.recording ? record() : this.submit(record);
+    gpu.lastFrame = lastFrame;
+    const result = await reading;
+    this.checkHealth();
+    return result;
+  }
+
+  private check(): void {
+    if (this.disposed) throw new DrawlessError('disposed', 'The renderer was disposed');
+    this.checkHealth();
+  }
+
+  private checkHealth(): void {
+    const failure = this.parts.failure();
+    if (failure) throw failure;
+  }
+}

@@ -1,0 +1,60 @@
+import { checkChoice, checkInteger, checkNumber, checkNumbers, invalid, merge } from '../check.js';
+import { TONE_MAPS } from './layout.js';
+import type { Viewport } from './target/target.js';
+
+export const ENCODINGS = ['gpu', 'cpu', 'direct'] as const;
+export const RASTERS = ['auto', 'hardware', 'compute'] as const;
+
+/** How a view draws. All of it can change from one frame to the next. */
+export interface ViewSettings {
+  /** The part of the target to draw in. Default null: all of it. */
+  viewport: Viewport | null;
+  /** Linear RGB or RGBA, shown as it is. Default transparent. */
+  background: ArrayLike<number>;
+  /** Default 'neutral'. */
+  toneMap: (typeof TONE_MAPS)[number];
+  /** Default 1. */
+  exposure: number;
+  /** Draws each frame this many times, at offsets within the pixel, and averages. Default 1. */
+  samples: number;
+  /** Who writes the draws. 'cpu' and 'direct' make one for each object, in hardware and unculled. Default 'gpu'. */
+  encode: (typeof ENCODINGS)[number];
+  /** Default 'auto': each cluster goes to the rasteriser that suits its size. */
+  raster: (typeof RASTERS)[number];
+  /** Default true. It changes the time and never the picture. */
+  cull: boolean;
+}
+
+export const DEFAULT_SETTINGS: ViewSettings = {
+  viewport: null,
+  background: [0, 0, 0, 0],
+  toneMap: 'neutral',
+  exposure: 1,
+  samples: 1,
+  encode: 'gpu',
+  raster: 'auto',
+  cull: true,
+};
+
+const MAX_SAMPLES = 256;
+
+export function changeSettings(settings: ViewSettings, changes: Partial<ViewSettings>): ViewSettings {
+  const { viewport, background, toneMap, exposure, samples, encode, raster, cull } = merge(settings, changes);
+  const [red, green, blue, alpha = 1] = Array.from(checkNumbers('background', background, 3, 4));
+  if (typeof cull !== 'boolean') throw invalid(`cull must be true or false, not ${cull}`);
+  return {
+    viewport: viewport && {
+      x: checkInteger('viewport.x', viewport.x, 0),
+      y: checkInteger('viewport.y', viewport.y, 0),
+      width: checkInteger('viewport.width', viewport.width, 0),
+      height: checkInteger('viewport.height', viewport.height, 0),
+    },
+    background: [red, green, blue, alpha].map((value) => checkNumber('background', value, 0, 1)),
+    toneMap: checkChoice('toneMap', toneMap, TONE_MAPS),
+    exposure: checkNumber('exposure', exposure, 0),
+    samples: checkInteger('samples', samples, 1, MAX_SAMPLES),
+    encode: checkChoice('encode', encode, ENCODINGS),
+    raster: checkChoice('raster', raster, RASTERS),
+    cull,
+  };
+}

@@ -1,0 +1,17 @@
+import srgb from '../../gpu/srgb.wgsl';
+import { Feature } from '../layout.js';
+import { definePass, HARDWARE_TARGETS } from '../pass.js';
+import nearest from '../raster/nearest.wgsl';
+import { triangleReads, triangleSources } from '../vertex/vertex.js';
+import light from './light.wgsl';
+import source from './shade.wgsl';
+import surface from './surface.wgsl';
+import toneMap from './tone-map.wgsl';
+
+export const shade = definePass({
+  label: 'shade',
+  reads: [...triangleReads, 'lists', 'visibility', ...HARDWARE_TARGETS],
+  writes: ['picture', 'accumulation'],
+  features: Feature.TEXTURES | Feature.WIDENING,
+  sources: [...triangleSources, nearest, srgb, surface, light, toneMap, source],
+});

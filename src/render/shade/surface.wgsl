@@ -1,0 +1,102 @@
+// Rebuilds what is at a pixel from the id of its triangle: glTF's metallic-roughness material.
+
+struct Surface {
+  position: vec3f,
+  normal: vec3f,
+  baseColor: vec3f,
+  emissive: vec3f,
+  metallic: f32,
+  roughness: f32,
+  occlusion: f32,
+  unlit: bool,
+}
+
+// Safe for a vector of any length, zero too.
+fn directionOf(vector: vec3f) -> vec3f {
+  let longest = max(abs(vector.x), max(abs(vector.y), abs(vector.z)));
+  return select(vec3f(0.0, 1.0, 0.0), normalize(vector / longest), longest > 0.0);
+}
+
+// `edges` are the triangle's two from its first corner, relative to the eye.
+fn frontNormal(triangle: Triangle, weights: Weights, edges: mat2x3f) -> vec3f {
+  if (!hasAttribute(triangle, HAS_NORMAL)) { return directionOf(cross(edges[0], edges[1])); }
+  let v = triangle.corners;
+  let local = mat3x3f(vertexNormal(triangle, v.x), vertexNormal(triangle, v.y), vertexNormal(triangle, v.z)) * weights.at;
+  return directionOf(cofactors(axesOf(triangle.object.relativeFromLocal)) * local) * mirrorSign(triangle);
+}
+
+fn mirrorSign(triangle: Triangle) -> f32 {
+  return select(1.0, -1.0, hasState(triangle, IS_MIRRORED));
+}
+
+// Tangent and bitangent: the mesh's own, or else the directions of u and of up in the normal map.
+fn tangentFrame(triangle: Triangle, weights: Weights, edges: mat2x3f, normal: vec3f, at: Coordinates) -> mat2x3f {
+  var tangent: vec3f;
+  var handedness: f32;
+  if (hasAttribute(triangle, HAS_TANGENT)) {
+    let v = triangle.corners;
+    let given = mat3x4f(vertexTangent(triangle, v.x), vertexTangent(triangle, v.y), vertexTangent(triangle, v.z)) * weights.at;
+    tangent = axesOf(triangle.object.relativeFromLocal) * given.xyz;
+    handedness = select(1.0, -1.0, given.w < 0.0) * mirrorSign(triangle);
+  } else {
+    let dx = edges * weights.dx.yz;
+    let dy = edges * weights.dy.yz;
+    let winding = sign(at.dx.x * at.dy.y - at.dy.x * at.dx.y);
+    if (winding == 0.0) { return mat2x3f(); }
+    tangent = (dx * at.dy.y - dy * at.dx.y) * winding;
+    let up = (dx * at.dy.x - dy * at.dx.x) * winding;
+    handedness = select(1.0, -1.0, dot(cross(normal, directionOf(tangent)), up) < 0.0);
+  }
+  tangent = directionOf(tangent - normal * dot(normal, tangent));
+  return mat2x3f(tangent, cross(normal, tangent) * handedness);
+}
+
+fn surfaceAt(id: u32, pixel: vec2u) -> Surface {
+  let triangle = loadTriangle(id);
+  let weights = weightsAt(clipCorners(triangle), pixel);
+  let v = triangle.corners;
+  let first = localPosition(triangle, v.x);
+  let localEdges = mat2x3f(localPosition(triangle, v.y) - first, localPosition(triangle, v.z) - first);
+  let edges = axesOf(triangle.object.relativeFromLocal) * localEdges;
+  let material = loadMaterial(triangle.object.material);
+
+  var surface = Surface(
+    relativePosition(triangle, v.x) + edges * weights.at.yz,
+    frontNormal(triangle, weights, edges),
+    material.baseColor.rgb * (cornerColors(triangle) * weights.at).rgb,
+    material.emissive,
+    material.metallic,
+    material.roughness,
+    1.0,
+    hasState(triangle, IS_UNLIT),
+  );
+  if (isWidened(triangle) && !hasAttribute(triangle, HAS_NORMAL) && !surface.unlit) {
+    // glTF asks that lines and points without normals show the sum of their colours, unlit.
+    surface.unlit = true;
+    surface.baseColor += surface.emissive;
+  }
+
+  // A loop, so that the sampling code is compiled once and not five times.
+  for (var left = select(0u, material.textures, WITH_TEXTURES); left != 0u; left &= left - 1u) {
+    let index = firstTrailingBit(left);
+    let slot = textureSlotOf(triangle.object.material, index);
+    let at = transformUv(slot, interpolateUv(cornerUvs(triangle, slot.uvSet), weights));
+    let texel = sampleTexture(slot.texture, at).rgb;
+    switch (index) {
+      case BASE_COLOR_TEXTURE: { surface.baseColor *= texel; }
+      case EMISSIVE_TEXTURE: { surface.emissive *= texel; }
+      case OCCLUSION_TEXTURE: { surface.occlusion = mix(1.0, texel.r, material.occlusionStrength); }
+      case METALLIC_ROUGHNESS_TEXTURE: {
+        surface.roughness *= texel.g;
+        surface.metallic *= texel.b;
+      }
+      case NORMAL_TEXTURE, default: {
+        let bump = texel * 2.0 - 1.0;
+        let frame = tangentFrame(triangle, weights, edges, surface.normal, at);
+        surface.normal = directionOf(frame * bump.xy * material.normalScale + surface.normal * bump.z);
+      }
+    }
+  }
+  if (!weights.frontFacing && hasState(triangle, IS_TWO_SIDED) && !isWidened(triangle)) { surface.normal *= -1.0; }
+  return surface;
+}

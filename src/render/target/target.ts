@@ -1,0 +1,97 @@
+import { checkInteger, invalid } from '../../check.js';
+import { DrawlessError } from '../../errors.js';
+import type { Gpu } from '../../gpu/gpu.js';
+import { TextureUsage } from '../../gpu/usage.js';
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** A rectangle of a target in pixels, from its top left corner. */
+export interface Viewport extends Size {
+  x: number;
+  y: number;
+}
+
+/** Where a view draws. A size makes a picture of the view's own, for `readPixels`. */
+export type Target = HTMLCanvasElement | OffscreenCanvas | GPUTexture | Size;
+
+/** The three kinds of target behind one face. */
+export interface Surface {
+  /** Read each frame: a canvas can change its size at any time. */
+  readonly size: Size;
+  /** Whether colours are stored without their alpha multiplied in. */
+  readonly straightAlpha: boolean;
+  /** The format to composite into, if shading cannot write the target itself. */
+  readonly compositeFormat?: GPUTextureFormat;
+  texture(): GPUTexture;
+  /** The texture to copy pixels from; throws if there is none. */
+  readable(): GPUTexture;
+  dispose?(): void;
+}
+
+/** The rasteriser's integers reach this far. */
+const MAX_SIDE = 8192;
+const PIXEL_BYTES = 8;
+const FORMAT = 'rgba8unorm';
+const COMPOSITE_FORMATS = /^((rgba8|bgra8)unorm(-srgb)?|rgb10a2unorm|rgba(16|32)float)$/;
+
+export function checkViewSize({ maxBindingBytes }: Gpu, { width, height }: Size): void {
+  const maxPixels = maxBindingBytes / PIXEL_BYTES;
+  if (Math.max(width, height) <= MAX_SIDE && width * height <= maxPixels) return;
+  throw new DrawlessError(
+    'limit',
+    `A view of ${width}x${height} is too large: this device draws at most ${MAX_SIDE} pixels a side and ${maxPixels} in all`,
+  );
+}
+
+export function surfaceOf(gpu: Gpu, target: Target): Surface {
+  if (typeof target !== 'object' || !target)
+    throw invalid('target must be a canvas, a GPUTexture or { width, height }');
+  if ('getContext' in target) return canvasSurface(gpu, target);
+  return 'createView' in target ? textureSurface(target) : ownSurface(gpu, target);
+}
+
+function canvasSurface({ device }: Gpu, canvas: HTMLCanvasElement | OffscreenCanvas): Surface {
+  const context = canvas.getContext('webgpu') as GPUCanvasContext | null;
+  if (!context) throw invalid('The canvas already has a context that is not WebGPU');
+  const usage = TextureUsage.STORAGE_BINDING | TextureUsage.RENDER_ATTACHMENT;
+  context.configure({ device, format: FORMAT, usage, alphaMode: 'premultiplied' });
+  return {
+    size: canvas,
+    straightAlpha: false,
+    texture: () => context.getCurrentTexture(),
+    readable() {
+      throw invalid("readPixels cannot read a canvas: use the canvas's toBlob, or a view with a size as its target");
+    },
+  };
+}
+
+function textureSurface(texture: GPUTexture): Surface {
+  const { format, usage, sampleCount } = texture;
+  const direct = format === FORMAT && usage & TextureUsage.STORAGE_BINDING;
+  if (!direct && !(usage & TextureUsage.RENDER_ATTACHMENT && sampleCount === 1 && COMPOSITE_FORMATS.test(format))) {
+    throw invalid(
+      `A target texture must be ${FORMAT} with STORAGE_BINDING, or a single-sampled RGBA or BGRA RENDER_ATTACHMENT; ` +
+        `this one is ${format} with usage ${usage} and ${sampleCount} samples`,
+    );
+  }
+  return {
+    size: texture,
+    straightAlpha: false,
+    compositeFormat: direct ? undefined : format,
+    texture: () => texture,
+    readable() {
+      if (format.startsWith(FORMAT) && usage & TextureUsage.COPY_SRC) return texture;
+      throw invalid(`readPixels needs a target texture that is ${FORMAT} with COPY_SRC`);
+    },
+  };
+}
+
+function ownSurface(gpu: Gpu, { width, height }: Size): Surface {
+  checkViewSize(gpu, { width: checkInteger('width', width, 1), height: checkInteger('height', height, 1) });
+  const usage = TextureUsage.STORAGE_BINDING | TextureUsage.COPY_SRC;
+  const texture = gpu.resources.texture({ label: 'picture', size: [width, height], format: FORMAT, usage });
+  return { ...textureSurface(texture), straightAlpha: true, dispose: () => gpu.frames.retire(texture) };
+}

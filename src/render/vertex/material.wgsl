@@ -1,0 +1,12 @@
+fn hasTexture(material: Material, slot: u32) -> bool {
+  return WITH_TEXTURES && (material.textures & (1u << slot)) != 0u;
+}
+
+fn textureSlotOf(material: u32, slot: u32) -> TextureSlot {
+  return loadTextureSlot(material + QUADS_OF_MATERIAL + slot * QUADS_OF_TEXTURE_SLOT);
+}
+
+fn transformUv(slot: TextureSlot, given: Coordinates) -> Coordinates {
+  let rows = mat2x3f(slot.u, slot.v);
+  return Coordinates(vec3f(given.uv, 1.0) * rows, vec3f(given.dx, 0.0) * rows, vec3f(given.dy, 0.0) * rows);
+}

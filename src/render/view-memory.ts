@@ -1,0 +1,59 @@
+import { BindGroups } from '../gpu/bind-groups.js';
+import type { Gpu } from '../gpu/gpu.js';
+import { BufferUsage } from '../gpu/usage.js';
+import { COUNTER_WORDS, STAGE_COUNT, ViewUniform } from './layout.js';
+import type { BindingName } from './pass.js';
+import { type PyramidShape, pyramidShape } from './pyramid/pyramid.js';
+import { DrawBundle } from './raster/object-draws.js';
+import type { Size } from './target/target.js';
+
+const UNIFORM_ALIGNMENT = 256;
+
+/** What a view keeps on the GPU from frame to frame. All else that it works in is scratch. */
+export class ViewMemory {
+  /** Each value of `stage`, then the view's uniform. */
+  readonly uniforms: GPUBuffer;
+  readonly uniformAt = STAGE_COUNT * UNIFORM_ALIGNMENT;
+  readonly view: GPUBufferBinding;
+  readonly stages: GPUBufferBinding[];
+  readonly counters: GPUBuffer;
+  readonly bindGroups: BindGroups<BindingName>;
+  readonly drawBundle: DrawBundle;
+  /** The camera that the pyramid was last made with. */
+  previous: { eye: readonly number[]; clipFromRelative: Float64Array } | undefined;
+  private pyramid: (Size & PyramidShape & { buffer: GPUBuffer }) | undefined;
+
+  constructor(private readonly gpu: Gpu) {
+    const { UNIFORM, STORAGE, INDIRECT, COPY_SRC, COPY_DST } = BufferUsage;
+    const size = this.uniformAt + ViewUniform.words * 4;
+    const buffer = gpu.resources.buffer({ label: 'view', size, usage: UNIFORM | COPY_DST, mappedAtCreation: true });
+    const words = new Uint32Array(buffer.getMappedRange());
+    this.stages = Array.from({ length: STAGE_COUNT }, (_, stage) => {
+      words[(stage * UNIFORM_ALIGNMENT) / 4] = stage;
+      return { buffer, offset: stage * UNIFORM_ALIGNMENT, size: 4 };
+    });
+    buffer.unmap();
+    this.uniforms = buffer;
+    this.view = { buffer, offset: this.uniformAt };
+    const usage = STORAGE | INDIRECT | COPY_SRC | COPY_DST;
+    this.counters = gpu.resources.buffer({ label: 'counters', size: COUNTER_WORDS * 4, usage });
+    this.bindGroups = new BindGroups(gpu.pipelines);
+    this.drawBundle = new DrawBundle(gpu);
+  }
+
+  /** A new pyramid is all zeros, which hide nothing. */
+  pyramidFor({ width, height }: Size): PyramidShape & { buffer: GPUBuffer } {
+    if (this.pyramid?.width !== width || this.pyramid.height !== height) {
+      const shape = pyramidShape(width, height);
+      const descriptor = { label: 'depth pyramid', size: shape.texels * 4, usage: BufferUsage.STORAGE };
+      this.gpu.frames.retire(this.pyramid?.buffer);
+      this.pyramid = { width, height, ...shape, buffer: this.gpu.resources.buffer(descriptor) };
+    }
+    return this.pyramid;
+  }
+
+  dispose(): void {
+    for (const buffer of [this.uniforms, this.counters, this.pyramid?.buffer]) this.gpu.frames.retire(buffer);
+    this.drawBundle.dispose();
+  }
+}

@@ -1,0 +1,175 @@
+import { invalid } from '../check.js';
+import { DrawlessError } from '../errors.js';
+import type { Pixels } from '../formats/model-data.js';
+import type { Bounds } from '../geometry/bounds.js';
+import type { Gpu } from '../gpu/gpu.js';
+import type { Scene } from '../scene/scene.js';
+import { type Camera, type CameraChanges, changeCamera, DEFAULT_CAMERA, frameBounds } from './camera.js';
+import { prepareFrame, recordFrame } from './frame.js';
+import { Counter } from './layout.js';
+import { Painting } from './painting.js';
+import { planFor } from './plan.js';
+import { changeSettings, DEFAULT_SETTINGS, type ViewSettings } from './settings.js';
+import { readPixels } from './target/read-pixels.js';
+import { type Surface, surfaceOf, type Target, type Viewport } from './target/target.js';
+import { ViewMemory } from './view-memory.js';
+
+export interface ViewOptions extends Partial<ViewSettings> {
+  scene: Scene;
+  target: Target;
+  camera?: CameraChanges;
+}
+
+/** What was left after culling. */
+export interface ViewStats {
+  objects: number;
+  clusters: number;
+  triangles: number;
+}
+
+/** What a view needs of its renderer. */
+export interface ViewHost {
+  readonly gpu: Gpu;
+  splitPixels(): number;
+  /** Calls `record` in the open frame, or else in a frame of its own. */
+  read<T>(record: () => Promise<T>): Promise<T>;
+  forget(view: View): void;
+}
+
+/** A camera on a scene, and where its picture goes. Made by `renderer.createView`. */
+export class View {
+  readonly scene: Scene;
+  private state: { camera: Camera; settings: ViewSettings; surface: Surface };
+  private readonly memory: ViewMemory;
+  private painted = false;
+  private disposed = false;
+
+  /** @internal */
+  constructor(
+    private readonly host: ViewHost,
+    { scene, target, camera = {}, ...settings }: ViewOptions,
+  ) {
+    this.scene = scene;
+    this.state = {
+      camera: changeCamera(DEFAULT_CAMERA, camera),
+      settings: changeSettings(DEFAULT_SETTINGS, settings),
+      surface: surfaceOf(host.gpu, target),
+    };
+    this.memory = new ViewMemory(host.gpu);
+  }
+
+  get camera(): Readonly<Camera> {
+    return this.state.camera;
+  }
+
+  get settings(): Readonly<ViewSettings> {
+    return this.state.settings;
+  }
+
+  /** Changes the parts of the camera that are given. */
+  setCamera(changes: CameraChanges): void {
+    this.state.camera = changeCamera(this.state.camera, changes);
+  }
+
+  /** Changes the settings that are given. */
+  configure(changes: Partial<ViewSettings>): void {
+    this.state.settings = changeSettings(this.state.settings, changes);
+    if (this.state.settings.encode !== 'cpu') this.memory.drawBundle.dispose();
+  }
+
+  setTarget(target: Target): void {
+    this.check();
+    const surface = surfaceOf(this.host.gpu, target);
+    this.state.surface.dispose?.();
+    this.state.surface = surface;
+    this.painted = false;
+  }
+
+  /** Moves the camera, without turning it, to show all of a model, a node or a box. Default the whole scene. */
+  frame(subject: Bounds | { bounds(): Bounds } = this.scene): void {
+    const { width, height } = this.area;
+    const bounds = 'bounds' in subject ? subject.bounds() : subject;
+    this.state.camera = frameBounds(this.state.camera, bounds, width > 0 && height > 0 ? width / height : 1);
+  }
+
+  /** The picture that was last rendered: sRGB with straight alpha or, from your own texture, as it is stored. */
+  readPixels(): Promise<Pixels> {
+    return this.host.read(() => {
+      this.checkPainted();
+      return readPixels(this.host.gpu, this.state.surface.readable(), this.area);
+    });
+  }
+
+  /** What the last frame drew. */
+  readStats(): Promise<ViewStats> {
+    const { gpu } = this.host;
+    const size = Counter.DRAWS * 4;
+    return this.host.read(() => {
+      this.checkPainted();
+      return gpu.readbacks.read(
+        size,
+        (into) => gpu.recorder.encoder.copyBufferToBuffer(this.memory.counters, 0, into, 0, size),
+        (bytes) => {
+          const counts = new Uint32Array(bytes);
+          return {
+            objects: counts[Counter.OBJECTS],
+            clusters: counts[Counter.CLUSTERS],
+            triangles: counts[Counter.TRIANGLES],
+          };
+        },
+      );
+    });
+  }
+
+  dispose(): void {
+    if (this.disposed) return;
+    this.disposed = true;
+    this.memory.dispose();
+    this.state.surface.dispose?.();
+    this.host.forget(this);
+  }
+
+  /** @internal */
+  prepare(): Promise<void> {
+    const { settings, surface } = this.state;
+    return prepareFrame(
+      this.host.gpu,
+      planFor(this.scene.store, settings, this.host.splitPixels()),
+      surface.compositeFormat,
+    );
+  }
+
+  /** @internal Records the view in the open frame. */
+  paint(gpu: Gpu): void {
+    this.check();
+    if (gpu !== this.host.gpu) throw invalid('The view belongs to another renderer');
+    const { area, scene, state } = this;
+    const { settings, surface } = state;
+    gpu.recorder.group('drawless view', () => {
+      // A hidden canvas has no pixels, and a viewport can be left outside one that shrank.
+      if (Math.min(area.width, area.height, surface.size.width - area.x, surface.size.height - area.y) <= 0) return;
+      const plan = planFor(scene.store, settings, this.host.splitPixels());
+      try {
+        const painting = new Painting(scene.store, this.memory, plan, area, surface, settings.samples);
+        recordFrame(painting, { ...state, lighting: scene.lighting });
+      } finally {
+        gpu.scratch.release();
+      }
+    });
+    this.painted = true;
+  }
+
+  private get area(): Viewport {
+    const { width, height } = this.state.surface.size;
+    return this.state.settings.viewport ?? { x: 0, y: 0, width, height };
+  }
+
+  private check(): void {
+    if (this.disposed) throw new DrawlessError('disposed', 'The view was disposed');
+  }
+
+  private checkPainted(): void {
+    this.check();
+    if (!this.painted) throw new DrawlessError('frame-order', 'The view has not been drawn yet: call render first');
+  }
+}

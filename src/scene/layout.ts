@@ -1,0 +1,70 @@
+// The records of a scene's GPU buffers. Instances have a buffer of their own, meshes' clusters another, and all else
+// shares `tables`. An address counts quads; in `tables`, address 0 means "none".
+import { TEXTURE_SLOTS } from '../formats/model-data.js';
+import { defineStruct } from '../gpu/struct.js';
+
+/** Positions in the world are an integer number of cells of this size, and a float offset. */
+export const CELL_SIZE = 16;
+
+/** Writes a coordinate as a cell and an offset, which together keep a double's precision. */
+export function splitCoordinate(value: number, cells: Int32Array, cellAt: number, offsets: Float32Array, at: number) {
+  const cell = Math.min(Math.max(Math.round(value / CELL_SIZE), -(2 ** 30) + 1), 2 ** 30 - 1);
+  cells[cellAt] = cell;
+  offsets[at] = value - cell * CELL_SIZE;
+}
+
+// A mat3x4f here holds the three rows of an affine transform, so `vec4f(p, 1) * rows` applies it.
+
+export const Instance = defineStruct('Instance', {
+  anchorFromLocal: 'mat3x4f',
+  anchor: 'u32',
+  /** 0 in a free record. */
+  mesh: 'u32',
+  material: 'u32',
+});
+
+/** Where a parent node has put its children. See spaces.ts. */
+export const Anchor = defineStruct('Anchor', { cellFromAnchor: 'mat3x4f', cell: 'vec3i' });
+
+export const Mesh = defineStruct('Mesh', {
+  center: 'vec3f',
+  clusterCount: 'u32',
+  extent: 'vec3f',
+  /** The address of the packed mesh in `geometry`. */
+  clusters: 'u32',
+  state: 'u32',
+});
+
+/**
+ * How an object is rasterised: the flags of its mesh and material together. The two lowest bits are its bin, of which
+ * each is one hardware pipeline.
+ */
+export const State = { TWO_SIDED: 1, MASKED: 2, WIDENED: 4, DITHERED: 8, UNLIT: 16 } as const;
+export const BIN_COUNT = 4;
+
+/** A material is followed by a `TextureSlot` for each of `TEXTURE_SLOTS`. */
+export const Material = defineStruct('Material', {
+  state: 'u32',
+  /** A bit for each slot that has a texture. */
+  textures: 'u32',
+  metallic: 'f32',
+  roughness: 'f32',
+  baseColor: 'vec4f',
+  emissive: 'vec3f',
+  alphaCutoff: 'f32',
+  normalScale: 'f32',
+  occlusionStrength: 'f32',
+});
+
+export const TextureSlot = defineStruct('TextureSlot', {
+  /** The rows of the transform of texture coordinates. */
+  u: 'vec3f',
+  texture: 'u32',
+  v: 'vec3f',
+  uvSet: 'u32',
+});
+
+export const MATERIAL_QUADS = Material.quads + TextureSlot.quads * TEXTURE_SLOTS.length;
+
+/** Culling takes an object's clusters in batches of this many. */
+export const BATCH_CLUSTERS = 8;

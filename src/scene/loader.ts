@@ -1,0 +1,33 @@
+import type { Image } from '../formats/model-data.js';
+import type { DecodedModel } from './model.js';
+import type { SceneNode } from './node.js';
+
+/** A URL, in Node a path too, or a file's bytes. */
+export type Source = string | URL | Uint8Array | ArrayBuffer | Blob;
+
+export interface Progress {
+  /** Reading counts bytes, and decoding counts meshes and images. */
+  stage: 'reading' | 'decoding';
+  done: number;
+  /** 0 while it is not known. */
+  total: number;
+}
+
+export interface LoadOptions {
+  parent?: SceneNode;
+  /** Which of the file's scenes to load. Default the one that the file names. */
+  scene?: number;
+  /** Where the file is, for a source given as bytes that refers to other files. */
+  baseUrl?: string | URL;
+  /** In Node, lets a model read files outside its own folder tree, and from other hosts. Default false. */
+  allowExternal?: boolean;
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
+}
+
+/** Reads and decodes files. Decoded images are good only during `use`; errors from it name the file too. */
+export interface Loader {
+  loadModel<T>(source: Source, options: LoadOptions, use: (model: DecodedModel) => T): Promise<T>;
+  loadImage<T>(source: Source, signal: AbortSignal, use: (image: Image) => T): Promise<T>;
+  dispose(): void;
+}

@@ -1,0 +1,207 @@
+import { mat4d } from 'wgpu-matrix';
+import { type Bounds, emptyBounds } from '../geometry/bounds.js';
+import type { InstanceTable } from './instance-table.js';
+import type { Material } from './material.js';
+import type { Mesh } from './mesh.js';
+import type { Space, Spaces } from './spaces.js';
+
+/** The node that all others hang from. In a child or sibling link it means "none". */
+export const ROOT = 0;
+
+// A node's words in `links`.
+const PARENT = 0;
+const FIRST_CHILD = 1;
+const LAST_CHILD = 2;
+const NEXT = 3;
+const PREVIOUS = 4;
+const FIRST_INSTANCE = 5;
+const INSTANCE_COUNT = 6;
+/** 1 where each instance has its own transform within the node; 0 where they are the parts of one object. */
+const IS_SET = 7;
+const STRIDE = 8;
+
+export interface Part {
+  mesh: Mesh;
+  material: Material;
+}
+
+/** What is known of a node besides its place. Most nodes of a large model never need a handle. */
+export interface NodeInfo {
+  name?: string;
+  extras?: unknown;
+  handle?: { invalidate(): void };
+}
+
+/** The node hierarchy, in flat arrays. Nodes are known by their index, and arguments are not checked here. */
+export class NodeTable {
+  readonly info: NodeInfo[] = [{}];
+  private links = new Int32Array(64 * STRIDE);
+  private matrices = new Float64Array(64 * 16);
+  private readonly freeNodes: number[] = [];
+  /** Only nodes with something inside them have a space. */
+  private readonly spaceByNode = new Map<number, Space>();
+
+  constructor(
+    private readonly instances: InstanceTable,
+    private readonly spaces: Spaces,
+  ) {
+    this.spaceByNode.set(ROOT, spaces.world);
+  }
+
+  create(parent: number, matrix: Float64Array, info: NodeInfo): number {
+    const node = this.freeNodes.pop() ?? this.info.length;
+    if (node * STRIDE >= this.links.length) this.grow();
+    this.info[node] = info;
+    this.matrices.set(matrix, node * 16);
+    this.link(node, parent);
+    return node;
+  }
+
+  /** Removes a node and all below it. */
+  remove(top: number): void {
+    this.unlink(top);
+    for (const node of this.subtree(top)) {
+      this.instances.free(...this.instancesOf(node));
+      const space = this.spaceByNode.get(node);
+      if (space) this.spaces.remove(space);
+      this.spaceByNode.delete(node);
+      this.links.fill(0, node * STRIDE, (node + 1) * STRIDE);
+      this.info[node].handle?.invalidate();
+      this.info[node] = {};
+      this.freeNodes.push(node);
+    }
+  }
+
+  parentOf(node: number): number {
+    return this.links[node * STRIDE + PARENT];
+  }
+
+  childrenOf(node: number, into: number[] = []): number[] {
+    const { links } = this;
+    for (let child = links[node * STRIDE + FIRST_CHILD]; child; child = links[child * STRIDE + NEXT]) into.push(child);
+    return into;
+  }
+
+  /** A node and all below it, parents first. */
+  subtree(top: number): number[] {
+    const nodes = [top];
+    for (const node of nodes) this.childrenOf(node, nodes);
+    return nodes;
+  }
+
+  instancesOf(node: number): [first: number, count: number] {
+    return [this.links[node * STRIDE + FIRST_INSTANCE], this.links[node * STRIDE + INSTANCE_COUNT]];
+  }
+
+  isSet(node: number): boolean {
+    return this.links[node * STRIDE + IS_SET] === 1;
+  }
+
+  /** A view of the node's matrix, good until the next `create`. */
+  matrixOf(node: number): Float64Array {
+    return this.matrices.subarray(node * 16, node * 16 + 16);
+  }
+
+  worldMatrixOf(node: number): Float64Array {
+    const parent = this.spaceOf(this.parentOf(node));
+    this.spaces.update();
+    return mat4d.multiply(parent.worldFromLocal, this.matrixOf(node));
+  }
+
+  bounds(top: number): Bounds {
+    this.spaces.update();
+    const bounds = emptyBounds();
+    for (const node of this.subtree(top)) this.instances.includeIn(bounds, ...this.instancesOf(node));
+    return bounds;
+  }
+
+  setMatrix(node: number, matrix: Float64Array): void {
+    this.matrices.set(matrix, node * 16);
+    this.moved(node);
+  }
+
+  setParent(node: number, parent: number): void {
+    this.unlink(node);
+    this.link(node, parent);
+    this.moved(node);
+  }
+
+  /** Makes the node one object of the given parts, in place of what it drew. */
+  setParts(node: number, parts: readonly Part[]): void {
+    const old = this.instancesOf(node);
+    const first = this.giveInstances(node, parts.length);
+    for (const [i, { mesh, material }] of parts.entries()) this.instances.assign(first + i, 1, mesh, material);
+    this.placeParts(node);
+    this.instances.free(...old);
+  }
+
+  /** Makes a new node a set of `count` copies, at its origin unless `matrices` places them. */
+  makeSet(node: number, { mesh, material }: Part, count: number, matrices?: ArrayLike<number>): void {
+    const first = this.giveInstances(node, count);
+    this.links[node * STRIDE + IS_SET] = 1;
+    this.instances.assign(first, count, mesh, material);
+    this.instances.place(first, count, this.spaceOf(node), matrices ?? mat4d.identity(), matrices ? 16 : 0);
+  }
+
+  placeInSet(node: number, offset: number, matrices: ArrayLike<number>): void {
+    const [first] = this.instancesOf(node);
+    this.instances.place(first + offset, matrices.length / 16, this.spaceOf(node), matrices, 16);
+  }
+
+  private giveInstances(node: number, count: number): number {
+    const first = this.instances.allocate(count);
+    this.links[node * STRIDE + FIRST_INSTANCE] = first;
+    this.links[node * STRIDE + INSTANCE_COUNT] = count;
+    return first;
+  }
+
+  private moved(node: number): void {
+    if (!this.isSet(node)) this.placeParts(node);
+    const space = this.spaceByNode.get(node);
+    if (space) this.spaces.move(space, this.spaceOf(this.parentOf(node)), this.matrixOf(node));
+  }
+
+  private placeParts(node: number): void {
+    const [first, count] = this.instancesOf(node);
+    if (count > 0) this.instances.place(first, count, this.spaceOf(this.parentOf(node)), this.matrixOf(node), 0);
+  }
+
+  private spaceOf(node: number): Space {
+    const missing: number[] = [];
+    let above = node;
+    for (; !this.spaceByNode.has(above); above = this.parentOf(above)) missing.push(above);
+    let space = this.spaceByNode.get(above) as Space;
+    for (const below of missing.reverse()) {
+      space = this.spaces.create(space, this.matrixOf(below));
+      this.spaceByNode.set(below, space);
+    }
+    return space;
+  }
+
+  private link(node: number, parent: number): void {
+    const { links } = this;
+    const last = links[parent * STRIDE + LAST_CHILD];
+    links[node * STRIDE + PARENT] = parent;
+    links[node * STRIDE + PREVIOUS] = last;
+    links[node * STRIDE + NEXT] = 0;
+    links[last ? last * STRIDE + NEXT : parent * STRIDE + FIRST_CHILD] = node;
+    links[parent * STRIDE + LAST_CHILD] = node;
+  }
+
+  private unlink(node: number): void {
+    const { links } = this;
+    const parent = this.parentOf(node);
+    const previous = links[node * STRIDE + PREVIOUS];
+    const next = links[node * STRIDE + NEXT];
+    links[previous ? previous * STRIDE + NEXT : parent * STRIDE + FIRST_CHILD] = next;
+    links[next ? next * STRIDE + PREVIOUS : parent * STRIDE + LAST_CHILD] = previous;
+  }
+
+  private grow(): void {
+    const { links, matrices } = this;
+    this.links = new Int32Array(links.length * 2);
+    this.links.set(links);
+    this.matrices = new Float64Array(matrices.length * 2);
+    this.matrices.set(matrices);
+  }
+}

@@ -1,0 +1,13 @@
+fn tableWord(wordAddress: u32) -> u32 {
+  return tables[wordAddress >> 2u][wordAddress & 3u];
+}
+
+fn pagesAcross(levelSize: vec2u) -> vec2u {
+  return (levelSize + PAGE_SIZE - 1u) / PAGE_SIZE;
+}
+
+// The corner of a page's gutter in the atlas, and its layer.
+fn findPage(texture: u32, level: u32, pageIndex: u32) -> vec3u {
+  let entry = tableWord(tableWord((texture + TEXTURE_HEADER_QUADS) * 4u + level) + pageIndex);
+  return vec3u(entry & 0xfffu, (entry >> 12u) & 0xfffu, entry >> 24u);
+}
