@@ -88,7 +88,10 @@ export class WorkerPool {
   private receive(seat: Seat, reply: Reply): void {
     const { job } = seat;
     if (!job) return;
-    if ('progress' in reply) return job.onBytes?.(...reply.progress);
+    if ('progress' in reply) {
+      job.onBytes?.(...reply.progress);
+      return;
+    }
     if ('error' in reply) job.reject(new DrawlessError(reply.error.code, reply.error.message));
     else job.resolve(reply.result);
     seat.job = undefined;

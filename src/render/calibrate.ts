@@ -1,5 +1,5 @@
 import type { Renderer } from './renderer.js';
 export const DEFAULT_SPLIT_PIXELS = 8;
 export async function measureSplit(_renderer: Renderer): Promise<number> {
-  return DEFAULT_SPLIT_PIXELS;
+  return Number(process.env.SPLIT ?? 8);
 }

@@ -79,9 +79,13 @@ export class Model {
       created[i] = node;
       const drawn = parts[nodes.shapeIndices[i]] ?? [];
       const copies = nodes.copies.get(i);
-      if (!copies) return table.setParts(node, drawn);
-      for (const part of drawn)
-        table.makeSet(table.create(node, mat4d.identity(), {}), part, copies.length / 16, copies);
+      if (copies) {
+        for (const part of drawn) {
+          table.makeSet(table.create(node, mat4d.identity(), {}), part, copies.length / 16, copies);
+        }
+      } else {
+        table.setParts(node, drawn);
+      }
     });
   }
 }

@@ -1,6 +1,6 @@
 import type { Gpu } from '../../gpu/gpu.js';
 import { BufferUsage, TextureUsage } from '../../gpu/usage.js';
-import { LAYER_SIZE, MAX_ANISOTROPY, MAX_LAYERS } from './layout.js';
+import { LAYER_SIZE, MAX_LAYERS } from './layout.js';
 import { Shelves } from './shelves.js';
 import { recordPaging, type Staged } from './staging.js';
 
@@ -83,11 +83,10 @@ export class Atlas {
       recorder.transfer(({ encoder }) => encoder.copyTextureToTexture({ texture: old.texture }, { texture }, size));
     }
     frames.retire(old?.texture);
-    const filters = { magFilter: 'linear', minFilter: 'linear', mipmapFilter: 'linear' } as const;
     const bindings = {
       atlas: texture.createView({ dimension: '2d-array' }),
       srgbAtlas: texture.createView({ dimension: '2d-array', format: 'rgba8unorm-srgb', usage: TEXTURE_BINDING }),
-      atlasSampler: device.createSampler({ label: 'atlas', ...filters, maxAnisotropy: MAX_ANISOTROPY }),
+      atlasSampler: device.createSampler({ label: 'atlas', magFilter: 'linear', minFilter: 'linear' }),
     };
     return { texture, layers, bindings };
   }

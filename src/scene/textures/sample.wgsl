@@ -1,4 +1,8 @@
-// Samples a texture through the page table. Wrapping and the choice of level happen here; the hardware filters.
+// Samples a texture through the page table. The hardware filters bilinearly, and all else happens here: drivers differ
+// on anisotropy with explicit gradients, and lavapipe's reads far outside the page.
+
+// A rounder footprint takes one tap.
+const MIN_ANISOTROPY = 1.2;
 
 // Texture coordinates, and how they change from one pixel to the next.
 struct Coordinates { uv: vec2f, dx: vec2f, dy: vec2f }
@@ -11,42 +15,62 @@ fn wrapCoordinates(given: Coordinates, wrap: vec2u) -> Coordinates {
   return Coordinates(uv, given.dx * direction, given.dy * direction);
 }
 
-fn sampleLevel(address: u32, texture: Texture, level: u32, at: Coordinates, nearest: bool) -> vec4f {
+// The mean of `taps` samples that are spread along `span`, around `uv`.
+struct Probe { uv: vec2f, span: vec2f, taps: u32, nearest: bool }
+
+fn sampleLevel(address: u32, texture: Texture, level: u32, probe: Probe) -> vec4f {
   let size = max(texture.size >> vec2u(level), vec2u(1u));
-  let exact = at.uv * vec2f(size);
+  let exact = probe.uv * vec2f(size);
   let whole = min(vec2u(exact), size - 1u);
   let pageXy = whole / PAGE_SIZE;
   let page = findPage(address, level, pageXy.y * pagesAcross(size).x + pageXy.x);
-  let inPage = select(exact, vec2f(whole) + 0.5, nearest) - vec2f(pageXy * PAGE_SIZE);
-  let uv = (vec2f(page.xy + GUTTER) + inPage) / f32(LAYER_SIZE);
+  let center = vec2f(page.xy + GUTTER) + select(exact, vec2f(whole) + 0.5, probe.nearest) - vec2f(pageXy * PAGE_SIZE);
+  // Only the last level, of a texel or so, can be asked for more than its gutter holds.
+  let longest = vec2f(f32(2u * GUTTER - 1u));
+  let span = clamp(probe.span * vec2f(size), -longest, longest);
+  let stride = span / f32(max(probe.taps, 2u) - 1u);
 
-  // The footprint is shortened where it would reach past the gutter.
-  let dx = at.dx * vec2f(size);
-  let dy = at.dy * vec2f(size);
-  let longest = sqrt(max(dot(dx, dx), dot(dy, dy)));
-  let scale = min(f32(2u * GUTTER - 2u) / max(longest, 1e-6), 1.0) / f32(LAYER_SIZE);
-  if (texture.srgb != 0u) { return textureSampleGrad(srgbAtlas, atlasSampler, uv, page.z, dx * scale, dy * scale); }
-  return textureSampleGrad(atlas, atlasSampler, uv, page.z, dx * scale, dy * scale);
+  var sum = vec4f(0.0);
+  for (var tap = 0u; tap < probe.taps; tap++) {
+    let uv = (center - span * 0.5 + stride * f32(tap)) / f32(LAYER_SIZE);
+    if (texture.srgb != 0u) {
+      sum += textureSampleLevel(srgbAtlas, atlasSampler, uv, page.z, 0.0);
+    } else {
+      sum += textureSampleLevel(atlas, atlasSampler, uv, page.z, 0.0);
+    }
+  }
+  return sum / f32(probe.taps);
 }
 
 fn sampleTexture(address: u32, given: Coordinates) -> vec4f {
   let texture = loadTexture(address);
   let filters = (vec3u(texture.filters) >> vec3u(0u, 8u, 16u)) & vec3u(255u);
-  var at = wrapCoordinates(given, texture.wrap);
+  let at = wrapCoordinates(given, texture.wrap);
 
-  let lengths = vec2f(length(at.dx * vec2f(texture.size)), length(at.dy * vec2f(texture.size)));
-  let major = max(lengths.x, lengths.y);
-  let nearest = select(filters.y, filters.x, major <= 1.0) == FILTER_NEAREST;
+  // The pixel's footprint is an ellipse. Its axes, in texels, are the singular values of the two gradients.
+  let dx = at.dx * vec2f(texture.size);
+  let dy = at.dy * vec2f(texture.size);
+  let squares = dx * dx + dy * dy;
+  let skew = vec2f(0.5 * (squares.x - squares.y), dx.x * dx.y + dy.x * dy.y);
+  let major = sqrt(0.5 * (squares.x + squares.y) + length(skew));
+  let minor = abs(dx.x * dy.y - dx.y * dy.x) / max(major, 1e-20);
+
+  var probe = Probe(at.uv, vec2f(0.0), 1u, select(filters.y, filters.x, major <= 1.0) == FILTER_NEAREST);
+  var width = max(major, 1.0);
   // As on the hardware, only trilinear filtering is anisotropic.
-  let anisotropic = !nearest && filters.z == MIP_LINEAR && major > 1.0;
-  let width = select(major, max(min(lengths.x, lengths.y), major / f32(MAX_ANISOTROPY)), anisotropic);
-  var lod = min(log2(max(width, 1.0)), f32(texture.levels - 1u));
+  if (!probe.nearest && filters.z == MIP_LINEAR && major > MIN_ANISOTROPY * max(minor, 1.0)) {
+    width = max(max(minor, 1.0), major / f32(MAX_ANISOTROPY));
+    let reach = length(skew) + abs(skew.x);
+    let axis = normalize(select(vec2f(skew.y, reach), vec2f(reach, skew.y), skew.x >= 0.0));
+    probe.span = axis * (major - width) / vec2f(texture.size);
+    probe.taps = min(u32(ceil(major / width)), MAX_ANISOTROPY);
+  }
+  var lod = min(log2(width), f32(texture.levels - 1u));
   if (filters.z == MIP_NEAREST) { lod = round(lod); }
-  if (!anisotropic) { at = Coordinates(at.uv, vec2f(0.0), vec2f(0.0)); }
 
   var color = vec4f(0.0);
   for (var level = u32(lod); level <= u32(ceil(lod)) && level < texture.levels; level++) {
-    color += (1.0 - abs(lod - f32(level))) * sampleLevel(address, texture, level, at, nearest);
+    color += (1.0 - abs(lod - f32(level))) * sampleLevel(address, texture, level, probe);
   }
   return color;
 }

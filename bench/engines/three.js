@@ -1,0 +1,130 @@
+import { MeshletDrawingPipeline } from 'three/addons/pipelines/MeshletDrawingPipeline.js';
+import { VisibilityBufferDrawingPipeline } from 'three/addons/pipelines/VisibilityBufferDrawingPipeline.js';
+import * as THREE from 'three/webgpu';
+import { LOOK, viewportsFor } from '../scenes/catalog.js';
+import { headless } from './headless.js';
+import { batched, geometryOf, instanced, lod, merged, separate } from './three-layouts.js';
+
+const MODES = {
+  plain: { layout: separate },
+  bundle: { layout: separate, bundled: true },
+  batched: { layout: batched },
+  merged: { layout: merged },
+  lod: { layout: lod },
+  meshlet: { layout: separate, pipeline: () => new MeshletDrawingPipeline({ dag: false, occlusionCulling: true }) },
+  'meshlet-instanced': { layout: instanced, pipeline: () => MODES.meshlet.pipeline() },
+  'visbuffer-dag': {
+    layout: instanced,
+    pipeline: () => new VisibilityBufferDrawingPipeline({ dag: true, occlusionCulling: true }),
+  },
+};
+
+function textureOf(image, colorSpace = THREE.NoColorSpace) {
+  if (!image) return null;
+  return Object.assign(new THREE.DataTexture(image.data, image.width, image.height), {
+    colorSpace,
+    wrapS: THREE.RepeatWrapping,
+    wrapT: THREE.RepeatWrapping,
+    magFilter: THREE.LinearFilter,
+    minFilter: THREE.LinearMipmapLinearFilter,
+    generateMipmaps: true,
+    anisotropy: 8,
+    needsUpdate: true,
+  });
+}
+
+function materialOf(source, flatShading) {
+  const metallicRoughness = textureOf(source.metallicRoughnessMap);
+  return new THREE.MeshStandardMaterial({
+    color: new THREE.Color(...source.color),
+    roughness: source.roughness,
+    metalness: source.metallic,
+    side: source.doubleSided ? THREE.DoubleSide : THREE.FrontSide,
+    alphaTest: source.alphaCutoff ?? 0,
+    map: textureOf(source.colorMap, THREE.SRGBColorSpace),
+    normalMap: textureOf(source.normalMap),
+    normalScale: new THREE.Vector2(1, -1),
+    roughnessMap: metallicRoughness,
+    metalnessMap: metallicRoughness,
+    flatShading,
+  });
+}
+
+async function createRenderer(canvas, { width, height }) {
+  const { limits } = await navigator.gpu.requestAdapter();
+  const wanted = ['maxBufferSize', 'maxStorageBufferBindingSize', 'maxStorageBuffersPerShaderStage'];
+  const requiredLimits = Object.fromEntries(wanted.map((name) => [name, limits[name]]));
+  const renderer = new THREE.WebGPURenderer({
+    canvas,
+    alpha: false,
+    powerPreference: 'high-performance',
+    requiredLimits,
+  });
+  renderer.setSize(width, height, false);
+  await renderer.init();
+  renderer.setClearColor(0, 1);
+  return renderer;
+}
+
+export async function setUp(description, mode, size) {
+  const { layout, bundled, pipeline } = MODES[mode];
+  const { canvas, engine } = headless(size);
+  const content = description.file ? await description.read() : description;
+  const renderer = await createRenderer(canvas, size);
+  if (pipeline) renderer.drawingPipeline = pipeline();
+  // Drawing straight to the canvas saves a half-float target and a full-screen pass.
+  const output = pipeline ? renderer : new THREE.DirectRenderPipeline(renderer);
+
+  const scene = new THREE.Scene();
+  const sun = new THREE.DirectionalLight(0xffffff, LOOK.sun * Math.PI);
+  sun.position.fromArray(LOOK.toSun);
+  const still = !description.moving;
+  const root =
+    bundled || (pipeline && still) ? Object.assign(new THREE.BundleGroup(), { static: true }) : new THREE.Group();
+  scene.add(sun, new THREE.AmbientLight(0xffffff, LOOK.ambient * Math.PI), root);
+  // A bundle would keep the culling of its first frame.
+  const add = (object, frustumCulled = !bundled) => {
+    root.add(object);
+    const fixed = { matrixAutoUpdate: false, matrixWorldAutoUpdate: false, static: still && layout !== lod };
+    return Object.assign(object, fixed, { frustumCulled });
+  };
+  const matrices = content.matrices(0);
+  const geometries = content.meshes.map(geometryOf);
+  const materials = content.materials.map((material) => materialOf(material, !content.meshes[0].normals));
+  const { move, prepare } = await layout({ ...content, geometries, materials, matrices, add, height: size.height });
+  move?.(matrices);
+  scene.updateMatrixWorld(true);
+  scene.matrixWorldAutoUpdate = false;
+
+  // One camera object serves all viewports: a bundle under several shows the last in each.
+  const camera = new THREE.PerspectiveCamera(LOOK.fov, size.width / size.height, LOOK.near, description.far);
+  camera.coordinateSystem = THREE.WebGPUCoordinateSystem;
+  camera.updateProjectionMatrix();
+  const look = ({ eye, target }) => {
+    camera.position.fromArray(eye);
+    camera.lookAt(...target);
+    camera.updateMatrixWorld();
+  };
+  let cameras = description.cameras(0);
+  look(cameras[0]);
+  if (pipeline) await renderer.drawingPipeline.prepareAsync(scene, camera);
+
+  const viewports = viewportsFor(description, size);
+  renderer.setScissorTest(viewports.length > 1);
+  return engine({
+    move,
+    aim(next) {
+      cameras = next;
+    },
+    render() {
+      for (const [i, { x, y, width, height }] of viewports.entries()) {
+        look(cameras[i]);
+        prepare?.(camera);
+        renderer.autoClear = i === 0;
+        renderer.setViewport(x, y, width, height);
+        renderer.setScissor(x, y, width, height);
+        output.render(scene, camera);
+      }
+    },
+  });
+}

@@ -1,0 +1,118 @@
+// One engine in one mode on one scene, in a process of its own. It answers the requests of run.js.
+import { setImmediate as nextTick } from 'node:timers/promises';
+import sharp from 'sharp';
+import { SCENES } from './scenes/catalog.js';
+import { LAP_FRAMES } from './scenes/generated.js';
+import { median } from './statistics.js';
+
+const ENGINES = {
+  drawless: () => import('./engines/drawless.js'),
+  three: () => import('./engines/three.js'),
+  babylon: () => import('./engines/babylon.js'),
+  playcanvas: () => import('./engines/playcanvas.js'),
+};
+/** A run is whole passes over this stretch of the camera's path, so that all engines draw the same frames. */
+const PASS_FRAMES = 30;
+const MIN_RUN_MS = 250;
+const WARM_UP_MS = 1000;
+const PICTURE_FRAME = 21;
+
+let description;
+let engine;
+let passFrames;
+const errors = [];
+
+function submit(frame) {
+  engine.aim(description.cameras(frame));
+  if (description.moving) engine.move(description.matrices(frame));
+  return engine.render();
+}
+
+async function waitedFrame(frame) {
+  const started = performance.now();
+  const submitted = submit(frame);
+  const cpuMs = performance.now() - started;
+  await submitted;
+  await engine.device.queue.onSubmittedWorkDone();
+  const latencyMs = performance.now() - started;
+  await nextTick();
+  return { cpuMs, latencyMs };
+}
+
+async function readPicture() {
+  const { device } = engine;
+  const texture = engine.picture();
+  const { width, height } = texture;
+  const bytesPerRow = Math.ceil(width / 64) * 256;
+  const buffer = device.createBuffer({ size: bytesPerRow * height, usage: 0x1 | 0x8 });
+  const encoder = device.createCommandEncoder();
+  encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [width, height]);
+  device.queue.submit([encoder.finish()]);
+  await buffer.mapAsync(0x1);
+  const bytes = new Uint8Array(buffer.getMappedRange());
+  const channels = texture.format.startsWith('bgra') ? [2, 1, 0] : [0, 1, 2];
+  const data = new Uint8Array(width * height * 3);
+  for (let y = 0, to = 0; y < height; y++) {
+    for (let x = 0; x < width; x++)
+      for (const channel of channels) data[to++] = bytes[y * bytesPerRow + x * 4 + channel];
+  }
+  return { data, raw: { width, height, channels: 3 } };
+}
+
+const requests = {
+  async setUp({ scene, engine: name, mode, size, seed, frames = PASS_FRAMES }) {
+    description = SCENES[scene].create(seed);
+    passFrames = frames;
+    // The peers look for a browser as they load.
+    if (name !== 'drawless') await import('./engines/headless.js');
+    const { setUp } = await ENGINES[name]();
+    const started = performance.now();
+    engine = await setUp(description, mode, size);
+    await waitedFrame(0);
+    engine.device.addEventListener('uncapturederror', ({ error }) => errors.push(error.message));
+    const { vendor, device } = engine.device.adapterInfo;
+    return { adapter: `${vendor} ${device}`, setUpMs: performance.now() - started };
+  },
+
+  async warmUp() {
+    const started = performance.now();
+    for (let i = 0; i < 3 || performance.now() - started < WARM_UP_MS; i++) await waitedFrame(i % LAP_FRAMES);
+  },
+
+  async run() {
+    const waited = [];
+    for (let frame = 0; frame < passFrames; frame += 3) waited.push(await waitedFrame(frame));
+    const latencyMs = median(waited, 'latencyMs');
+    const passes = Math.ceil(MIN_RUN_MS / (latencyMs * passFrames));
+    const started = performance.now();
+    // There and back again, so that the camera never jumps.
+    for (let pass = 0; pass < passes; pass++) {
+      for (let i = 0; i < passFrames; i++) {
+        await submit(pass % 2 === 0 ? passFrames - 1 - i : i + 1);
+        await nextTick();
+      }
+    }
+    await engine.device.queue.onSubmittedWorkDone();
+    const frameMs = (performance.now() - started) / (passes * passFrames);
+    return { frameMs, cpuMs: median(waited, 'cpuMs'), latencyMs };
+  },
+
+  async finish({ picturePath }) {
+    for (const frame of [PICTURE_FRAME - 2, PICTURE_FRAME - 1, PICTURE_FRAME]) await waitedFrame(frame);
+    const { data, raw } = await readPicture();
+    if (!data.some(Boolean)) throw new Error('the picture is blank');
+    if (picturePath) await sharp(data, { raw }).toFile(picturePath);
+    const meanLevel = data.reduce((sum, value) => sum + value, 0) / data.length;
+    return { gpuBytes: engine.gpuBytes(), meanLevel, ...(await engine.details?.()) };
+  },
+};
+
+process.on('disconnect', () => process.exit());
+process.on('message', async ({ request, ...input }) => {
+  try {
+    const result = await requests[request](input);
+    process.send(errors.length > 0 ? { error: errors[0] } : { ...result });
+  } catch (error) {
+    process.send({ error: error.message });
+  }
+});

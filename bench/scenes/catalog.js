@@ -1,0 +1,39 @@
+import { join } from 'node:path';
+import { hospitalCameras, readModel, sponzaCameras } from './files.js';
+import { field, fourViews, parts } from './generated.js';
+
+/** All engines get this camera and light, a black background, and no tone mapping, shadows or anti-aliasing. */
+export const LOOK = { fov: 60, near: 0.1, toSun: [0.4, 0.8, 0.45], sun: 0.9, ambient: 0.15 };
+
+function fromFile(path, cameras, far) {
+  const file = join(process.env.DRAWLESS_ASSETS ?? '../shared/assets', path);
+  return { file, create: () => ({ file, cameras, far, read: () => readModel(file) }) };
+}
+
+/** Each scene, and the peers' modes that are worth running on it: the fastest, and those that come close. */
+export const SCENES = {
+  parts: {
+    create: (seed) => parts({ count: 20_000, seed }),
+    peers: ['three batched', 'three meshlet', 'babylon thin-snapshot', 'playcanvas multidraw'],
+  },
+  'parts-200k': { create: (seed) => parts({ count: 200_000, seed }), peers: ['three batched', 'three meshlet'] },
+  'moving-100k': {
+    create: (seed) => parts({ count: 100_000, moving: true, seed }),
+    peers: ['three batched', 'three meshlet-instanced', 'playcanvas multidraw'],
+  },
+  field: { create: (seed) => field({ count: 2500, seed }), peers: ['three lod', 'three visbuffer-dag'] },
+  'field-1m': { create: (seed) => field({ count: 1_000_000, seed }), peers: ['three visbuffer-dag'] },
+  sponza4: { create: (seed) => fourViews({ seed }), peers: ['three bundle', 'three batched'] },
+  sponza: { ...fromFile('scenes/sponza/sponza.glb', sponzaCameras, 100), peers: ['three bundle', 'three plain'] },
+  hospital: {
+    ...fromFile('scenes/bim-hospital/hospital.glb', hospitalCameras, 400),
+    peers: ['three batched', 'three merged'],
+  },
+};
+
+/** One view fills the picture, and four take its quarters. */
+export function viewportsFor(scene, { width, height }) {
+  if (scene.cameras(0).length === 1) return [{ x: 0, y: 0, width, height }];
+  const half = { width: width >> 1, height: height >> 1 };
+  return [0, 1, 2, 3].map((i) => ({ x: (i & 1) * half.width, y: (i >> 1) * half.height, ...half }));
+}
