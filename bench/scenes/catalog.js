@@ -23,7 +23,7 @@ export const SCENES = {
   },
   field: { create: (seed) => field({ count: 2500, seed }), peers: ['three lod', 'three visbuffer-dag'] },
   'field-1m': { create: (seed) => field({ count: 1_000_000, seed }), peers: ['three visbuffer-dag'] },
-  sponza4: { create: (seed) => fourViews({ seed }), peers: ['three bundle', 'three batched'] },
+  sponza4: { create: (seed) => fourViews({ seed }), peers: ['three bundle'] },
   sponza: { ...fromFile('scenes/sponza/sponza.glb', sponzaCameras, 100), peers: ['three bundle', 'three plain'] },
   hospital: {
     ...fromFile('scenes/bim-hospital/hospital.glb', hospitalCameras, 400),

@@ -16,7 +16,7 @@ export interface FrameOptions {
   framesInFlight?: number;
   /** Size of a block in the upload ring. Default 256 KiB. */
   uploadBlockBytes?: number;
-  /** Idle blocks that each pool (uploads, read-backs, scratch) keeps for reuse. Default 4. */
+  /** Idle blocks that each pool (uploads, read-backs, each kind of scratch) keeps for reuse. Default 4. */
   spareBlocks?: number;
 }
 

@@ -8,43 +8,44 @@ import { alignUp, ceilPowerOfTwo } from './sizes.js';
  * with, the next can use at once: views of like size share all their scratch.
  */
 export class Scratch {
-  private readonly pool: Pool<Resource>;
-  private readonly borrowed: { key: string; item: Resource }[] = [];
+  /** One for each label. */
+  private readonly pools = new Map<string, Pool<Resource>>();
+  private readonly borrowed: { pool: Pool<Resource>; size: string | number; item: Resource }[] = [];
 
   constructor(
     private readonly resources: Resources,
     private readonly frames: Frames,
     private readonly maxBufferBytes: number,
-    spareBlocks: number,
-  ) {
-    this.pool = new Pool(spareBlocks, (item) => frames.retire(item));
-  }
+    private readonly spareBlocks: number,
+  ) {}
 
   /** At least `bytes`, holding whatever its last user with the same label left. */
   buffer(label: string, bytes: number, usage: number): GPUBuffer {
     // Four sizes an octave: a growing scene seldom reallocates, and at most a fifth is wasted.
     const size = Math.min(alignUp(Math.max(bytes, 256), ceilPowerOfTwo(Math.max(bytes, 256)) / 8), this.maxBufferBytes);
-    return this.borrow(`${label} ${size}`, () => this.resources.buffer({ label, size, usage }));
+    return this.borrow(label, size, () => this.resources.buffer({ label, size, usage }));
   }
 
   texture(label: string, width: number, height: number, format: GPUTextureFormat, usage: number): GPUTexture {
     const create = () => this.resources.texture({ label, size: [width, height], format, usage });
-    return this.borrow(`${label} ${width}x${height}`, create);
+    return this.borrow(label, `${width}x${height}`, create);
   }
 
   /** Gives back everything that is borrowed. */
   release(): void {
-    for (const { key, item } of this.borrowed.splice(0)) this.pool.give(key, item, this.frames.current);
+    for (const { pool, size, item } of this.borrowed.splice(0)) pool.give(size, item, this.frames.current);
   }
 
   /** Drops spares that the open frame did not use, beyond the number to keep. */
   trim(): void {
-    this.pool.trim(this.frames.current);
+    for (const pool of this.pools.values()) pool.trim(this.frames.current);
   }
 
-  private borrow<T extends Resource>(key: string, create: () => T): T {
-    const item = (this.pool.take(key) as T | undefined) ?? create();
-    this.borrowed.push({ key, item });
+  private borrow<T extends Resource>(label: string, size: string | number, create: () => T): T {
+    const pool = this.pools.get(label) ?? new Pool(this.spareBlocks, (item) => this.frames.retire(item));
+    this.pools.set(label, pool);
+    const item = (pool.take(size) as T | undefined) ?? create();
+    this.borrowed.push({ pool, size, item });
     return item;
   }
 }

@@ -51,9 +51,7 @@ export class FileLoader implements Loader {
   loadImage<T>(source: Source, outer: AbortSignal, use: (image: Image) => T): Promise<T> {
     const { platform } = this;
     return this.session(source, outer, async (signal, decodeImage) => {
-      const bytes = await (isLocation(source)
-        ? platform.files.read(platform.toUrl(source), undefined, signal)
-        : toBytes(source));
+      const bytes = await (isLocation(source) ? platform.read(platform.toUrl(source), { signal }) : toBytes(source));
       const image = await decodeImage(bytes);
       signal.throwIfAborted();
       return use(image);

@@ -4,12 +4,14 @@ import type { Image } from '../formats/model-data.js';
 /** `total` is 0 where it is not known. */
 export type OnBytes = (done: number, total: number) => void;
 
-/** What a worker needs. */
-export interface Files {
-  read(url: URL, onBytes?: OnBytes, signal?: AbortSignal): Promise<Uint8Array>;
-  /** Throws if the model at `from` may not refer to `url`. */
-  checkReference(from: URL, url: URL): Promise<void>;
+export interface ReadOptions {
+  onBytes?: OnBytes;
+  signal?: AbortSignal;
+  /** The untrusted model that refers to the file. The platform refuses what such a model may not reach. */
+  model?: URL;
 }
+
+export type ReadFile = (url: URL, options?: ReadOptions) => Promise<Uint8Array>;
 
 export interface WorkerHandle {
   post(message: unknown): void;
@@ -26,7 +28,7 @@ export interface OpenAdapter {
 }
 
 export interface Platform {
-  readonly files: Files;
+  readonly read: ReadFile;
   readonly cores: number;
   openAdapter(): Promise<OpenAdapter>;
   toUrl(source: string | URL): URL;

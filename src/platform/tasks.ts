@@ -7,7 +7,7 @@ import { readWasmWith } from '../formats/wasm.js';
 import { clusterizerReady } from '../geometry/clusters.js';
 import { type PackedMesh, packMesh } from '../geometry/pack.js';
 import { toBytes } from './bytes.js';
-import type { Files, OnBytes } from './platform.js';
+import type { OnBytes, ReadFile } from './platform.js';
 
 export interface ModelRequest {
   /** Without them, the file is read from `url`. */
@@ -18,7 +18,7 @@ export interface ModelRequest {
 }
 
 interface Context {
-  files: Files;
+  read: ReadFile;
   onBytes: OnBytes;
 }
 
@@ -26,12 +26,11 @@ const tasks = {
   async readModel(request: ModelRequest, context: Context) {
     const read = trackReads(context);
     const bytes = request.bytes ? await toBytes(request.bytes) : await read(new URL(request.url as string));
+    const model = request.allowExternal ? undefined : new URL(request.url ?? 'about:blank');
     const readUri = async (uri: string) => {
       const embedded = uri.startsWith('data:');
       try {
-        return await (embedded
-          ? context.files.read(new URL(uri))
-          : read(await resolveUri(uri, request, context.files)));
+        return await (embedded ? context.read(new URL(uri)) : read(resolveUri(uri, request.url), model));
       } catch (error) {
         throw locate(embedded ? 'a data URI' : uri, error, 'invalid-file');
       }
@@ -63,12 +62,12 @@ export type Reply =
   { progress: [number, number] } | { result: unknown } | { error: { code: ErrorCode; message: string } };
 
 /** Makes a worker's message handler. */
-export function serveTasks(files: Files, post: (reply: Reply, transfer: ArrayBuffer[]) => void) {
-  readWasmWith(files.read);
+export function serveTasks(read: ReadFile, post: (reply: Reply, transfer: ArrayBuffer[]) => void) {
+  readWasmWith(read);
   return async ({ task, input }: Request) => {
     try {
       const onBytes: OnBytes = (done, total) => post({ progress: [done, total] }, []);
-      const result = await tasks[task](input as never, { files, onBytes });
+      const result = await tasks[task](input as never, { read, onBytes });
       post({ result }, [...largeBuffers(result, new Set())]);
     } catch (error) {
       post(
@@ -80,21 +79,22 @@ export function serveTasks(files: Files, post: (reply: Reply, transfer: ArrayBuf
 }
 
 /** Reads files, and reports their bytes as one sum. */
-function trackReads({ files, onBytes }: Context): (url: URL) => Promise<Uint8Array> {
+function trackReads({ read, onBytes }: Context): (url: URL, model?: URL) => Promise<Uint8Array> {
   const sum = { done: 0, total: 0 };
-  return (url) => {
+  return (url, model) => {
     let last = { done: 0, total: 0 };
-    return files.read(url, (done, total) => {
+    const add: OnBytes = (done, total) => {
       sum.done += done - last.done;
       sum.total += total - last.total;
       last = { done, total };
       onBytes(sum.done, sum.total < sum.done ? 0 : sum.total);
-    });
+    };
+    return read(url, { onBytes: add, model });
   };
 }
 
 /** Exporters write file names both encoded and raw, and some with backslashes. */
-async function resolveUri(uri: string, { url: base, allowExternal }: ModelRequest, files: Files): Promise<URL> {
+function resolveUri(uri: string, base: string | undefined): URL {
   let encoded = uri.replaceAll('\\', '/');
   if (!URL.canParse(encoded)) {
     if (!base)
@@ -104,9 +104,7 @@ async function resolveUri(uri: string, { url: base, allowExternal }: ModelReques
       );
     encoded = encoded.replace(/%(?![0-9a-f]{2})|#/gi, encodeURIComponent);
   }
-  const url = new URL(encoded, base);
-  if (!allowExternal) await files.checkReference(new URL(base ?? 'about:blank'), url);
-  return url;
+  return new URL(encoded, base);
 }
 
 /** Small buffers are copied: a long transfer list costs more than it saves. */

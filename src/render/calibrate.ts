@@ -1,5 +1,79 @@
+// Finds the size of triangle from which the hardware rasteriser beats compute. That differs a hundredfold between
+// adapters and cannot be told from their names, so both draw a stack of grids, and are timed.
+import type { MeshData } from '../geometry/mesh-data.js';
+import type { Mesh } from '../scene/mesh.js';
+import type { Scene } from '../scene/scene.js';
 import type { Renderer } from './renderer.js';
+import type { View } from './view.js';
+
+/** For a device that is not timed. Laptop and desktop GPUs are reported to cross over near here. */
 export const DEFAULT_SPLIT_PIXELS = 8;
-export async function measureSplit(_renderer: Renderer): Promise<number> {
-  return Number(process.env.SPLIT ?? 8);
+
+/** Sizes of triangle to try, and the split to use if that is the smallest at which hardware wins. */
+const TRIALS = [
+  { pixels: 2, split: 0 },
+  { pixels: 8, split: 4 },
+  { pixels: 32, split: 16 },
+];
+const VIEW_PIXELS = 256;
+const GRID_CELLS = 8;
+/** Layers are added until a frame takes this long, so that it is the GPU that is timed, and not the wait for it. */
+const MIN_FRAME_MS = 6;
+const MAX_INSTANCES = 2 ** 16;
+
+export async function measureSplit(renderer: Renderer): Promise<number> {
+  const scene = renderer.createScene();
+  try {
+    const mesh = scene.createMesh(grid());
+    const target = { width: VIEW_PIXELS, height: VIEW_PIXELS };
+    const camera = { eye: [0, 0, 1], orthoHeight: VIEW_PIXELS };
+    const views = (['compute', 'hardware'] as const).map((raster) =>
+      renderer.createView({ scene, target, camera, raster, cull: false }),
+    );
+    await renderer.compile(scene);
+    // Some drivers finish compiling at the first use.
+    await renderer.render(views);
+    await renderer.finished();
+    for (const { pixels, split } of TRIALS) {
+      const [compute, hardware] = await race(renderer, scene, mesh, views, pixels);
+      if (hardware < compute) return split;
+    }
+    return Infinity;
+  } finally {
+    scene.dispose();
+  }
+}
+
+/** Each view's time for the same load. */
+async function race(renderer: Renderer, scene: Scene, mesh: Mesh, views: View[], pixels: number): Promise<number[]> {
+  const across = VIEW_PIXELS / (pixels * GRID_CELLS);
+  for (let count = across ** 2; ; count *= 4) {
+    const transforms = new Float32Array(count * 16);
+    for (let i = 0; i < count; i++) {
+      const [x, y] = [i, Math.floor(i / across)].map((place) => ((place % across) / across - 0.5) * VIEW_PIXELS);
+      // Each is nearer than the last, so that no depth test spares either rasteriser its work.
+      transforms.set([pixels, 0, 0, 0, 0, pixels, 0, 0, 0, 0, 1, 0, x, y, i / count - 1, 1], i * 16);
+    }
+    const stack = scene.addInstances({ mesh, count, transforms });
+    const times = views.map(() => Infinity);
+    // The first round also pays for uploads and allocations, which matters unless it is slow anyway.
+    for (let round = 0; round < 2 && !(round > 0 && Math.min(...times) > MIN_FRAME_MS * 10); round++) {
+      for (const [i, view] of views.entries()) {
+        const started = performance.now();
+        await renderer.render(view);
+        await renderer.finished();
+        times[i] = Math.min(times[i], performance.now() - started);
+      }
+    }
+    stack.remove();
+    if (Math.max(...times) >= MIN_FRAME_MS || count * 4 > MAX_INSTANCES) return times;
+  }
+}
+
+/** One full cluster of unit squares. */
+function grid(): MeshData {
+  const side = GRID_CELLS + 1;
+  const positions = Array.from({ length: side ** 2 }, (_, i) => [i % side, Math.floor(i / side), 0]).flat();
+  const corners = Array.from({ length: GRID_CELLS ** 2 }, (_, i) => i + Math.floor(i / GRID_CELLS));
+  return { positions, indices: corners.flatMap((v) => [v, v + 1, v + side + 1, v, v + side + 1, v + side]) };
 }

@@ -1,9 +1,9 @@
 import { DrawlessError } from '../../errors.js';
+import { fetchBytes } from '../bytes.js';
 import type { Platform } from '../platform.js';
-import { files } from './files.js';
 
 export const platform: Platform = {
-  files,
+  read: fetchBytes,
 
   get cores() {
     return navigator.hardwareConcurrency;

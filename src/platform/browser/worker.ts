@@ -1,5 +1,6 @@
+import { fetchBytes } from '../bytes.js';
 import { serveTasks } from '../tasks.js';
-import { files } from './files.js';
 
-const handle = serveTasks(files, (reply, transfer) => self.postMessage(reply, { transfer }));
+// The browser's own origin rules decide what a model may fetch.
+const handle = serveTasks(fetchBytes, (reply, transfer) => self.postMessage(reply, { transfer }));
 self.onmessage = ({ data }) => handle(data);

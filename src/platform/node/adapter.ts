@@ -16,7 +16,8 @@ export async function openAdapter(): Promise<OpenAdapter> {
     // Mesa's device selection layer complains on a machine with no display.
     const variables = driver ? { VK_ICD_FILENAMES: driver, NODEVICE_SELECT: '1' } : {};
     const { instance, request } = withEnvironment(variables, () => {
-      const instance = create([]);
+      // Browsers round timestamps against side channels. Here that would only hide how long a pass takes.
+      const instance = create(['disable-dawn-features=timestamp_quantization']);
       return { instance, request: instance.requestAdapter({ powerPreference: 'high-performance' }) };
     });
     const adapter = await request;
@@ -24,8 +25,8 @@ export async function openAdapter(): Promise<OpenAdapter> {
     instances.add(instance);
     return { adapter, driver, release: () => void instances.delete(instance) };
   }
-  const advice = named ? `The Vulkan driver named in the environment, ${named}, offers none.` : INSTALL_ADVICE;
-  throw new DrawlessError('no-adapter', `No WebGPU adapter was found. ${advice}`);
+  const cause = named ? ` by ${named}, the Vulkan driver that the environment names` : '';
+  throw new DrawlessError('no-adapter', `No WebGPU adapter is offered${cause}. ${INSTALL_ADVICE}`);
 }
 
 function withEnvironment<T>(variables: Record<string, string | undefined>, run: () => T): T {

@@ -3,8 +3,9 @@ import { isAbsolute, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { DrawlessError, messageOf } from '../../errors.js';
 import { fetchBytes } from '../bytes.js';
-import type { Files } from '../platform.js';
+import type { ReadOptions } from '../platform.js';
 
+const MAX_REDIRECTS = 10;
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder',
   EISDIR: 'it is a folder, not a file',
@@ -16,29 +17,39 @@ export function describeFileError(error: unknown): string {
   return CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
 }
 
-export const files: Files = {
-  async read(url, onBytes, signal) {
-    if (url.protocol !== 'file:') return fetchBytes(url, onBytes, signal);
-    try {
-      const bytes = await readFile(url, { signal });
-      onBytes?.(bytes.length, bytes.length);
-      return bytes;
-    } catch (error) {
-      throw new DrawlessError('unreadable-file', describeFileError(error), { cause: error });
-    }
-  },
+export async function read(url: URL, options: ReadOptions = {}): Promise<Uint8Array> {
+  const { onBytes, signal, model } = options;
+  if (model) await checkReference(model, url);
+  if (url.protocol !== 'file:') return fetchBytes(url, options, model && ((_, init) => fetchFor(model, url, init)));
+  try {
+    const bytes = await readFile(url, { signal });
+    onBytes?.(bytes.length, bytes.length);
+    return bytes;
+  } catch (error) {
+    throw new DrawlessError('unreadable-file', describeFileError(error), { cause: error });
+  }
+}
 
-  // A model from a stranger must not put the server's own files, or its neighbours' answers, into a picture.
-  async checkReference(from, url) {
-    const sameSource = url.protocol === from.protocol && url.host === from.host;
-    if (sameSource && (url.protocol !== 'file:' || (await isInside(new URL('.', from), url)))) return;
-    const where = from.protocol === 'file:' ? "outside the model's folder" : "not on the model's host";
-    throw new DrawlessError(
-      'forbidden-resource',
-      `it is ${where}; if you trust the model, set allowExternal (--allow-external)`,
-    );
-  },
-};
+/** Follows redirects only where the model could have pointed itself. */
+async function fetchFor(model: URL, url: URL, init: RequestInit, redirects = 0): Promise<Response> {
+  const response = await fetch(url, { ...init, redirect: 'manual' });
+  const location = response.headers.get('location');
+  if (response.ok || !location || redirects === MAX_REDIRECTS) return response;
+  const next = new URL(location, url);
+  await checkReference(model, next);
+  return fetchFor(model, next, init, redirects + 1);
+}
+
+/** A model from a stranger must not put the machine's own files, or its neighbours' answers, into a picture. */
+async function checkReference(model: URL, url: URL): Promise<void> {
+  const sameSource = url.protocol === model.protocol && url.host === model.host;
+  if (sameSource && (url.protocol !== 'file:' || (await isInside(new URL('.', model), url)))) return;
+  const where = model.protocol === 'file:' ? "outside the model's folder" : "not on the model's host";
+  throw new DrawlessError(
+    'forbidden-resource',
+    `it is ${where}; if you trust the model, set allowExternal (--allow-external)`,
+  );
+}
 
 async function isInside(folder: URL, file: URL): Promise<boolean> {
   const paths = [fileURLToPath(folder), fileURLToPath(file)];

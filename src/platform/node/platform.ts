@@ -3,10 +3,10 @@ import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import type { Platform } from '../platform.js';
 import { openAdapter } from './adapter.js';
-import { files } from './files.js';
+import { read } from './files.js';
 
 export const platform: Platform = {
-  files,
+  read,
   openAdapter,
 
   get cores() {

@@ -1,8 +1,8 @@
 import { parentPort } from 'node:worker_threads';
 import { serveTasks } from '../tasks.js';
-import { files } from './files.js';
+import { read } from './files.js';
 
 parentPort?.on(
   'message',
-  serveTasks(files, (reply, transfer) => parentPort?.postMessage(reply, transfer)),
+  serveTasks(read, (reply, transfer) => parentPort?.postMessage(reply, transfer)),
 );

@@ -1,0 +1,77 @@
+// Khronos's sample models, against their own counts and other renderers' pictures.
+import { dirname, join } from 'node:path';
+import sharp from 'sharp';
+import { describe, expect, test } from 'vitest';
+import { ASSETS, hasAssets, listModels, needingAssets, readAsset } from '../support/assets.js';
+import { useRenderer } from '../support/gpu.js';
+import { countDifferent, countPixels } from '../support/pictures.js';
+
+const gpu = useRenderer({ portable: true, splitPixels: 0 });
+/** Lines and points count as triangles here, and not in the index. */
+const HAS_LINES = /PrimitiveMode/;
+/** Skins are not applied, so a skinned model is drawn as stored, which its references do not show. */
+const SKINNED = /Skin|Skeleton|Rigged|CesiumMan|Fox/;
+
+describe.skipIf(!hasAssets)(needingAssets('the sample models'), () => {
+  test.each(listModels('gltf'))('$path has all its triangles, and shows', async ({ path, triangles }) => {
+    const { scene, view } = gpu.stage({ width: 48, height: 48 });
+    view.frame(await scene.load(join(ASSETS, path)));
+    if (!HAS_LINES.test(path)) expect(scene.stats.triangles).toBe(triangles);
+    expect(countPixels(await gpu.shoot(view))).toBeGreaterThan(20);
+  });
+
+  test.each(listModels('generator'))('$path loads if, and only if, it should', async ({ path, triangles }) => {
+    const { models } = JSON.parse(readAsset(`${dirname(path)}/Manifest.json`).trim());
+    const { loadable, camera } = models.find(({ fileName }) => path.endsWith(fileName));
+    const { scene, view } = gpu.stage({ width: 48, height: 48, camera: { eye: camera.translation, fov: 46 } });
+    if (loadable === false)
+      return expect(scene.load(join(ASSETS, path))).rejects.toMatchObject({ code: 'unsupported-file' });
+    await scene.load(join(ASSETS, path));
+    if (triangles > 0 && !HAS_LINES.test(path)) expect(scene.stats.triangles).toBe(triangles);
+    // One model's cutoff is above 1, so that nothing of it may show.
+    expect(countPixels(await gpu.shoot(view)) > 0).toBe(!path.endsWith('AlphaMask_04.gltf'));
+  });
+
+  const scenarios = hasAssets ? JSON.parse(readAsset('goldens/scenarios.json')) : [];
+  const still = scenarios.filter(({ name, renderSkybox }) => !renderSkybox && !SKINNED.test(name));
+  test.each(still)(
+    '$name has the outline of its references',
+    async ({ model, dimensions, target, orbit, verticalFoV, goldens }) => {
+      const [width, height] = [128, Math.round((128 * dimensions.height) / dimensions.width)];
+      const [theta, phi] = [orbit.theta, orbit.phi].map((degrees) => (degrees * Math.PI) / 180);
+      const back = [Math.sin(phi) * Math.sin(theta), Math.cos(phi), Math.sin(phi) * Math.cos(theta)];
+      const along = (distance) => [target.x, target.y, target.z].map((value, axis) => value + back[axis] * distance);
+      const camera = { eye: along(orbit.radius), target: along(orbit.radius > 0 ? 0 : -1), fov: verticalFoV };
+      const { scene, view } = gpu.stage({ width, height, camera, samples: 4 });
+      await scene.load(join(ASSETS, model));
+      const { data } = await gpu.shoot(view);
+      const overlaps = Object.values(goldens).map(async (path) => {
+        const alpha = await sharp(join(ASSETS, path))
+          .ensureAlpha()
+          .extractChannel(3)
+          .resize(width, height, { fit: 'fill' })
+          .raw()
+          .toBuffer();
+        const sum = (pick) => alpha.reduce((total, value, i) => total + pick(value, data[i * 4 + 3]), 0);
+        return sum(Math.min) / sum(Math.max);
+      });
+      expect(Math.max(...(await Promise.all(overlaps)))).toBeGreaterThan(0.95);
+    },
+  );
+});
+
+describe.skipIf(!hasAssets)(needingAssets('the large scenes'), () => {
+  test.each([
+    ['sponza/sponza.glb', 262_267, { eye: [-9, 2, 0.3], target: [0, 3, 0], fov: 60 }],
+    ['bim-hospital/hospital.glb', 7_067_314, { eye: [60, 184, -60], target: [38, 178, -104], fov: 60 }],
+  ])('%s is the same from both rasterisers, culled or not', async (path, triangles, camera) => {
+    const { scene, view } = gpu.stage({ width: 240, height: 135, camera, raster: 'hardware' });
+    await scene.load(join(ASSETS, 'scenes', path));
+    expect(scene.stats.triangles).toBe(triangles);
+    const unculled = await gpu.shoot(view, { cull: false });
+    expect(countPixels(unculled)).toBeGreaterThan(240 * 135 * 0.3);
+    for (let frame = 0; frame < 2; frame++)
+      expect(countDifferent(await gpu.shoot(view, { cull: true }), unculled)).toBe(0);
+    expect(countDifferent(await gpu.shoot(view, { raster: 'compute' }), unculled, 8)).toBeLessThan(240 * 135 * 0.005);
+  });
+});

@@ -1,0 +1,82 @@
+import { afterAll, afterEach, beforeAll, describe, expect } from 'vitest';
+import { createRenderer } from '../../dist/node/index.js';
+
+/** Small enough that test scenes give both rasterisers work under 'auto'. */
+export const SPLIT_PIXELS = 6;
+
+/** Watches the device itself, so that a leak cannot hide behind the renderer's own counts. */
+export function watchObjects(device) {
+  const alive = new Set();
+  for (const method of ['createBuffer', 'createTexture', 'createQuerySet']) {
+    const create = device[method].bind(device);
+    device[method] = (descriptor) => {
+      const object = create(descriptor);
+      const destroy = object.destroy.bind(object);
+      object.destroy = () => {
+        alive.delete(object);
+        destroy();
+      };
+      alive.add(object);
+      return object;
+    };
+  }
+  return alive;
+}
+
+/** A renderer for the tests around it. A validation error fails the test, and so does an object left after dispose. */
+export function useRenderer(options = {}) {
+  const context = {};
+  let cleanUp = [];
+  let alive;
+  beforeAll(async () => {
+    context.renderer = await createRenderer({ splitPixels: SPLIT_PIXELS, ...options });
+    alive = watchObjects(context.renderer.device);
+  });
+  afterEach(async () => {
+    try {
+      await context.renderer.finished();
+    } finally {
+      for (const dispose of cleanUp) dispose();
+      cleanUp = [];
+    }
+  });
+  afterAll(() => {
+    context.renderer.dispose();
+    expect([...alive].map((object) => object.label)).toEqual([]);
+  });
+
+  /** A new scene, and a view of it. */
+  context.stage = ({ width = 96, height = 64, ...settings } = {}) => {
+    const scene = context.renderer.createScene();
+    const view = context.renderer.createView({ scene, target: { width, height }, ...settings });
+    cleanUp.push(() => scene.dispose());
+    return { scene, view };
+  };
+  context.shoot = async (view, settings = {}) => {
+    view.configure(settings);
+    await context.renderer.render(view);
+    return view.readPixels();
+  };
+  context.texture = (descriptor) => {
+    const texture = context.renderer.device.createTexture(descriptor);
+    cleanUp.push(() => texture.destroy());
+    return texture;
+  };
+  return context;
+}
+
+/** Runs a suite with all that the adapter offers, and again with no optional feature and default limits. */
+export function onBothDevices(suite) {
+  describe('with all features', () => suite(useRenderer()));
+  describe('with none', () => suite(useRenderer({ portable: true })));
+}
+
+export const MODES = {
+  hardware: { encode: 'gpu', raster: 'hardware' },
+  compute: { encode: 'gpu', raster: 'compute' },
+  both: { encode: 'gpu', raster: 'auto' },
+  cpu: { encode: 'cpu' },
+  direct: { encode: 'direct' },
+};
+
+export const RASTERS = ['hardware', 'compute', 'auto'];
