@@ -1,4 +1,4 @@
-// Bundles src/ into dist/node and dist/browser. The decoders are taken from their packages here, with their licences.
+// Bundles src/ into dist/node and dist/browser. THIRD-PARTY.md lists what is taken from other packages.
 import { copyFile, readFile, rm } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';

@@ -1,4 +1,5 @@
 import { mat4d } from 'wgpu-matrix';
+import { worldMatrices } from '../formats/model-data.js';
 import { emptyBounds, includeBox } from '../geometry/bounds.js';
 import { FileLoader } from '../platform/file-loader.js';
 import { platform } from '../platform/node/platform.js';
@@ -17,16 +18,11 @@ export async function info(file: string, { json, allowExternal }: { json?: boole
 
 function summarise({ nodes, shapes, meshes, materials, textures, images, extensions, warnings }: DecodedModel) {
   const bounds = emptyBounds();
-  const worlds: Float64Array[] = [];
   let instances = 0;
   let sourceTriangles = 0;
-  nodes.parents.forEach((parent, node) => {
-    const world = mat4d.multiply(
-      worlds[parent] ?? mat4d.identity(),
-      nodes.matrices.subarray(node * 16, node * 16 + 16),
-    );
+  worldMatrices(nodes).forEach((world, node) => {
     const copies: Float64Array = nodes.copies.get(node) ?? mat4d.identity<Float64Array>();
-    worlds.push(world);
+
     for (const { mesh } of shapes[nodes.shapeIndices[node]] ?? []) {
       for (let at = 0; at < copies.length; at += 16) {
         includeBox(bounds, meshes[mesh], mat4d.multiply(world, copies.subarray(at, at + 16)));

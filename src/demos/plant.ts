@@ -19,6 +19,8 @@ const ALONG = [
 /** A chemical plant in which every beam, pipe and flange is an object of its own. */
 export function plant(scene: Scene): CameraChanges {
   const kit = new Kit(scene);
+  // The camera looks away from the default sun.
+  scene.setLighting({ sunDirection: [0.25, 0.75, -0.6] });
   const side = UNITS_A_SIDE * UNIT_SIZE;
   const paving = { texture: scene.createTexture(pavingImage()), scale: [side / 3, side / 3] };
   const ground = scene.createMaterial({ baseColorTexture: paving, roughness: 0.9 });

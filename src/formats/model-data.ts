@@ -1,4 +1,5 @@
 // What a reader turns a file into: plain data that can cross to and from a worker.
+import { mat4d } from 'wgpu-matrix';
 import type { MeshData } from '../geometry/mesh-data.js';
 
 export const WRAPS = ['repeat', 'clamp', 'mirror'] as const;
@@ -87,10 +88,12 @@ export interface EncodedImage {
 export interface MeshSource {
   label: string;
   /** Positions and indices can be missing while they are in `draco`. */
-  data: Partial<MeshData>;
+  data: Partial<MeshData & Record<SkinArray, ArrayLike<number>>>;
   draco?: { bytes: Uint8Array; attributes: Partial<Record<VertexArray, { id: number } & ComponentFormat>> };
   /** Added to the attributes: the file's default morph weights, applied. */
   offsets?: Partial<Record<'positions' | 'normals' | 'tangents', Float32Array>>;
+  /** Sixteen numbers for each joint. */
+  joints?: Float64Array;
   /** A glTF primitive mode. */
   mode: number;
 }
@@ -101,7 +104,13 @@ export interface ComponentFormat {
   normalized?: boolean;
 }
 
-export type VertexArray = Exclude<keyof MeshData, 'indices' | 'topology'>;
+/** Each holds four joints, or their weights, for a vertex. */
+export const SKIN_SETS = [
+  ['joints0', 'weights0'],
+  ['joints1', 'weights1'],
+] as const;
+type SkinArray = (typeof SKIN_SETS)[number][number];
+export type VertexArray = Exclude<keyof MeshData, 'indices' | 'topology'> | SkinArray;
 
 /** Indices into a model's meshes and materials. */
 export interface PartData {
@@ -135,4 +144,13 @@ export interface ModelData {
   extensions: string[];
   /** What the file holds that is not drawn as its author meant. */
   warnings: string[];
+}
+
+/** Each node's matrix within the model. */
+export function worldMatrices({ parents, matrices }: NodeData): Float64Array[] {
+  const worlds: Float64Array[] = [];
+  for (const [node, parent] of parents.entries()) {
+    worlds.push(mat4d.multiply(worlds[parent] ?? mat4d.identity(), matrices.subarray(node * 16, node * 16 + 16)));
+  }
+  return worlds;
 }

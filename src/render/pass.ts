@@ -1,5 +1,5 @@
 // The binding table, and how a pass is declared. No pass binds more than six of the eight storage buffers that every
-// device allows, but for instance culling, which nothing else will need to join.
+// device allows.
 import {
   type Binding,
   type ComputeProgram,

@@ -100,10 +100,23 @@ test('colour under zero alpha is kept', async () => {
 });
 
 test('a canvas that starts at size zero draws once it has a size', async () => {
+  await page.evaluate(() => document.querySelector('canvas').replaceWith(document.createElement('canvas')));
   await show('/green.gltf', { width: 0, height: 0 });
   await page.evaluate(() => {
     Object.assign(document.querySelector('canvas'), { width: 50, height: 30 });
     return renderer.render();
+  });
+  expect(middleOf(await screenshot())).toEqual(GREEN);
+});
+
+test('a canvas that is hidden and shown again draws', async () => {
+  await show('/green.gltf');
+  await page.evaluate(async () => {
+    for (const width of [0, 40]) {
+      document.querySelector('canvas').width = width;
+      await renderer.render();
+      await renderer.finished();
+    }
   });
   expect(middleOf(await screenshot())).toEqual(GREEN);
 });

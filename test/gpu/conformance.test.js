@@ -9,8 +9,6 @@ import { countDifferent, countPixels } from '../support/pictures.js';
 const gpu = useRenderer({ portable: true, splitPixels: 0 });
 /** Lines and points count as triangles here, and not in the index. */
 const HAS_LINES = /PrimitiveMode/;
-/** Skins are not applied, so a skinned model is drawn as stored, which its references do not show. */
-const SKINNED = /Skin|Skeleton|Rigged|CesiumMan|Fox/;
 
 describe.skipIf(!hasAssets)(needingAssets('the sample models'), () => {
   test.each(listModels('gltf'))('$path has all its triangles, and shows', async ({ path, triangles }) => {
@@ -29,11 +27,11 @@ describe.skipIf(!hasAssets)(needingAssets('the sample models'), () => {
     await scene.load(join(ASSETS, path));
     if (triangles > 0 && !HAS_LINES.test(path)) expect(scene.stats.triangles).toBe(triangles);
     // One model's cutoff is above 1, so that nothing of it may show.
-    expect(countPixels(await gpu.shoot(view)) > 0).toBe(!path.endsWith('AlphaMask_04.gltf'));
+    expect(countPixels(await gpu.shoot(view)) > 0).toBe(!path.endsWith('AlphaMask_03.gltf'));
   });
 
   const scenarios = hasAssets ? JSON.parse(readAsset('goldens/scenarios.json')) : [];
-  const still = scenarios.filter(({ name, renderSkybox }) => !renderSkybox && !SKINNED.test(name));
+  const still = scenarios.filter(({ renderSkybox }) => !renderSkybox);
   test.each(still)(
     '$name has the outline of its references',
     async ({ model, dimensions, target, orbit, verticalFoV, goldens }) => {

@@ -5,7 +5,7 @@ import { MAX_DECODED_BYTES } from './buffers.js';
 import { arrayFor, type Components, toFloats } from './components.js';
 import { broken, entry, type Json } from './document.js';
 
-const WIDTHS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4 } as const;
+const WIDTHS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT4: 16 } as const;
 export type AccessorType = keyof typeof WIDTHS;
 
 /** Reads accessors into tight arrays of their own, each once. Callers must not change them. */

@@ -1,5 +1,5 @@
 import createDecoder, { type DracoModule } from 'draco3dgltf/draco_decoder_gltf_nodejs.js';
-import type { MeshData } from '../../geometry/mesh-data.js';
+
 import type { MeshSource, VertexArray } from '../model-data.js';
 import { readWasm } from '../wasm.js';
 import { arrayFor, toFloats } from './components.js';
@@ -17,7 +17,10 @@ const DATA_TYPES = {
 let loading: Promise<DracoModule> | undefined;
 
 /** Decodes KHR_draco_mesh_compression's data to a list of triangles. */
-export async function decodeDraco({ bytes, attributes }: NonNullable<MeshSource['draco']>): Promise<Partial<MeshData>> {
+export async function decodeDraco({
+  bytes,
+  attributes,
+}: NonNullable<MeshSource['draco']>): Promise<MeshSource['data']> {
   loading ??= readWasm(new URL('./draco.wasm', import.meta.url)).then((wasmBinary) => createDecoder({ wasmBinary }));
   const draco = await loading;
   const decoder = new draco.Decoder();
@@ -33,7 +36,7 @@ export async function decodeDraco({ bytes, attributes }: NonNullable<MeshSource[
     const status = decoder.DecodeArrayToMesh(bytes, bytes.length, mesh);
     if (!status.ok()) throw broken(`its Draco data is broken (${status.error_msg()})`);
     const indexBytes = mesh.num_faces() * 12;
-    const data: Partial<MeshData> = {
+    const data: MeshSource['data'] = {
       indices: new Uint32Array(copyOut(indexBytes, (to) => decoder.GetTrianglesUInt32Array(mesh, indexBytes, to))),
     };
     for (const [name, format] of Object.entries(attributes)) {

@@ -1,6 +1,7 @@
 import { cornersOf, type MeshData, sequence, type Topology } from '../../geometry/mesh-data.js';
 import type { MeshSource } from '../model-data.js';
 import { broken } from './document.js';
+import { pose } from './skins.js';
 
 interface Mode {
   topology: Topology;
@@ -27,11 +28,12 @@ export function drawsAnything(mode: number, indexCount: number): boolean {
   return !(MODES[mode]?.count(indexCount) <= 0);
 }
 
-/** Decompresses a primitive, applies its morph offsets, and turns strips, fans and loops into lists. */
+/** Decompresses a primitive, morphs and poses it, and turns strips, fans and loops into lists. */
 export async function finishMesh({
   data: given,
   draco,
   offsets = {},
+  joints,
   mode: modeNumber,
 }: MeshSource): Promise<MeshData> {
   const data = { ...given, ...(draco && (await (await import('./draco.js')).decodeDraco(draco))) };
@@ -46,6 +48,8 @@ export async function finishMesh({
       (value, i) => value + (i % width < 3 ? deltas[Math.floor(i / width) * 3 + (i % width)] : 0),
     );
   }
+
+  if (joints) pose(data, vertexCount, joints);
 
   const { topology, count, corners } = draco ? TRIANGLE_LIST : MODES[modeNumber];
   const listed = (data.indices as Uint32Array | undefined) ?? sequence(vertexCount);

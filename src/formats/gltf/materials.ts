@@ -18,6 +18,7 @@ interface SpecularGlossiness {
 }
 
 const WRAPS: Record<number, TextureOptions['wrapU']> = { 33071: 'clamp', 33648: 'mirror' };
+const SPECULAR_GLOSSINESS = 'KHR_materials_pbrSpecularGlossiness';
 const NEAREST = 9728;
 const MIN_FILTERS: Record<number, TextureOptions> = {
   9728: { minFilter: 'nearest', mipFilter: 'none' },
@@ -62,8 +63,10 @@ export class TextureList {
 }
 
 /** The material, and which of the file's sets of texture coordinates it reads. A mesh keeps the first two. */
-export function readMaterial(material: GLTF.IMaterial, label: string, list: TextureList) {
-  const pbr = material.pbrMetallicRoughness ?? standInFor(material);
+export function readMaterial(material: GLTF.IMaterial, label: string, list: TextureList, required: string[]) {
+  // Where a file requires specular-glossiness, its core material is not meant to be seen.
+  const core = required.includes(SPECULAR_GLOSSINESS) ? undefined : material.pbrMetallicRoughness;
+  const pbr = core ?? standInFor(material);
   const strength = extension<{ emissiveStrength?: number }>(material, 'KHR_materials_emissive_strength');
   const alphaMode = checkChoice('alphaMode', material.alphaMode ?? 'OPAQUE', ['OPAQUE', 'MASK', 'BLEND']);
   const unit = (value = 1) => Math.min(Math.max(value, 0), 1);
@@ -102,10 +105,10 @@ export function readMaterial(material: GLTF.IMaterial, label: string, list: Text
   return { data, uvSets };
 }
 
-/** For a material with no core description: its specular-glossiness colour, as a dielectric. */
+/** A specular-glossiness material's diffuse colour, as a dielectric. */
 function standInFor(material: GLTF.IMaterial): GLTF.IMaterialPbrMetallicRoughness {
-  const old = extension<SpecularGlossiness>(material, 'KHR_materials_pbrSpecularGlossiness');
-  if (!old) return {};
+  const old = extension<SpecularGlossiness>(material, SPECULAR_GLOSSINESS);
+  if (!old) return material.pbrMetallicRoughness ?? {};
   const roughnessFactor = 1 - (old.glossinessFactor ?? 1) * (old.specularGlossinessTexture ? 0.5 : 1);
   return {
     baseColorFactor: old.diffuseFactor,

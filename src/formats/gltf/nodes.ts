@@ -1,23 +1,24 @@
 import type { GLTF } from '@gltf-transform/core';
 import { within } from '../../errors.js';
 import { toMatrix } from '../../geometry/transform.js';
-import type { NodeData } from '../model-data.js';
+import { type NodeData, worldMatrices } from '../model-data.js';
 import type { Accessors } from './accessors.js';
 import { broken, entry, extension, type Json } from './document.js';
+import { jointMatrices } from './skins.js';
 
 /** Flattens one of the file's scenes. `shapeOf` gives the index of what a node with a mesh draws. */
 export function readNodes(
   json: Json,
   accessors: Accessors,
   scene: number | undefined,
-  shapeOf: (node: GLTF.INode) => number,
+  shapeOf: (node: GLTF.INode, joints?: Float64Array) => number,
 ): NodeData {
   const order = [...rootsOf(json, scene)];
   const parents = order.map(() => -1);
-  const seen = new Set<number>();
+  const placeOf = new Map<number, number>();
   for (const [at, index] of order.entries()) {
-    if (seen.has(index)) throw broken(`node ${index} has two parents, or is its own ancestor`);
-    seen.add(index);
+    if (placeOf.has(index)) throw broken(`node ${index} has two parents, or is its own ancestor`);
+    placeOf.set(index, at);
     for (const child of entry(json.nodes, index, 'node').children ?? []) {
       order.push(child);
       parents.push(at);
@@ -34,7 +35,7 @@ export function readNodes(
   };
   for (const [at, index] of order.entries()) {
     const node = entry(json.nodes, index, 'node');
-    data.shapeIndices[at] = node.mesh === undefined ? -1 : shapeOf(node);
+
     data.names.push(typeof node.name === 'string' ? node.name : undefined);
     if (node.extras !== undefined) data.extras.set(at, node.extras);
     within(`node ${index}`, () => {
@@ -43,6 +44,13 @@ export function readNodes(
       const copies = readCopies(node, accessors);
       if (copies) data.copies.set(at, copies);
     });
+  }
+  const worlds = json.skins ? worldMatrices(data) : [];
+  const worldOf = (node: number) => worlds[placeOf.get(node) ?? -1];
+  for (const [at, index] of order.entries()) {
+    const node = entry(json.nodes, index, 'node');
+    const joints = node.skin === undefined ? undefined : jointMatrices(json, accessors, node.skin, worldOf, index);
+    data.shapeIndices[at] = node.mesh === undefined ? -1 : shapeOf(node, joints);
   }
   return data;
 }

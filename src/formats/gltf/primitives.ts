@@ -1,6 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
 import { checkInteger, checkNumbers } from '../../check.js';
-import type { MeshSource, VertexArray } from '../model-data.js';
+import { type MeshSource, SKIN_SETS, type VertexArray } from '../model-data.js';
 import type { Accessors, AccessorType } from './accessors.js';
 import { broken, extension } from './document.js';
 
@@ -12,11 +12,16 @@ interface DracoExtension {
   attributes: Record<string, number>;
 }
 
+export interface Pose {
+  weights: number[];
+  joints?: Float64Array;
+}
+
 /** `uvSets` are the file's two sets of texture coordinates that the primitive's material reads. */
 export function readPrimitive(
   accessors: Accessors,
   primitive: GLTF.IMeshPrimitive,
-  { label, uvSets, weights }: { label: string; uvSets: number[]; weights: number[] },
+  { label, uvSets, weights, joints }: { label: string; uvSets: number[] } & Pose,
 ): MeshSource {
   const semantics: [VertexArray, string, AccessorType[]][] = [
     ['positions', 'POSITION', ['VEC3']],
@@ -26,7 +31,10 @@ export function readPrimitive(
     ['uv1', `TEXCOORD_${uvSets[1]}`, ['VEC2']],
     ['colors', 'COLOR_0', ['VEC3', 'VEC4']],
   ];
-  const source: MeshSource = { label, data: {}, mode: checkInteger('mode', primitive.mode ?? TRIANGLES, 0, 6) };
+  for (const [set, [jointsName, weightsName]] of joints ? SKIN_SETS.entries() : []) {
+    semantics.push([jointsName, `JOINTS_${set}`, ['VEC4']], [weightsName, `WEIGHTS_${set}`, ['VEC4']]);
+  }
+  const source: MeshSource = { label, joints, data: {}, mode: checkInteger('mode', primitive.mode ?? TRIANGLES, 0, 6) };
   const draco = extension<DracoExtension>(primitive, 'KHR_draco_mesh_compression');
   if (draco) source.draco = { bytes: new Uint8Array(accessors.bytesOf(draco.bufferView)), attributes: {} };
 

@@ -8,7 +8,7 @@ import { broken, checkCompatibility, entry, type Json } from './document.js';
 import { drawsAnything } from './finish-mesh.js';
 import { readMaterial, TextureList } from './materials.js';
 import { readNodes } from './nodes.js';
-import { readPrimitive } from './primitives.js';
+import { type Pose, readPrimitive } from './primitives.js';
 
 /** Reads one scene of a glTF or GLB file, and only what that scene uses. */
 export async function readGltf(bytes: Uint8Array, readUri: ReadUri, scene?: number): Promise<ModelData> {
@@ -16,9 +16,9 @@ export async function readGltf(bytes: Uint8Array, readUri: ReadUri, scene?: numb
   const warnings = checkCompatibility(json);
   const accessors = new Accessors(json, await openBuffers(json, binary, readUri));
   const parts = new PartReader(json, accessors);
-  const nodes = readNodes(json, accessors, scene, (node) => parts.shapeOf(node));
+  const nodes = readNodes(json, accessors, scene, (node, joints) => parts.shapeOf(node, joints));
   const images = await Promise.all(parts.textures.images.map((index) => readImage(json, index, accessors, readUri)));
-  if (json.skins?.length) warnings.push('skins are not applied: their meshes are drawn as they are stored');
+
   const { shapes, meshes, materials } = parts;
   const { textures } = parts.textures;
   const extensions = json.extensionsUsed ?? [];
@@ -42,15 +42,15 @@ class PartReader {
     this.textures = new TextureList(json);
   }
 
-  shapeOf(node: GLTF.INode): number {
+  shapeOf(node: GLTF.INode, joints?: Float64Array): number {
     const mesh = entry(this.json.meshes, node.mesh, 'mesh');
     const weights = node.weights ?? mesh.weights ?? [];
-    const key = `${node.mesh} ${weights}`;
+    const key = `${node.mesh} ${weights} ${joints}`;
     if (!this.shapeByKey.has(key)) {
       if (!Array.isArray(mesh.primitives)) throw broken(`mesh ${node.mesh} has no primitives`);
       const parts = mesh.primitives.flatMap((primitive, i) => {
         const label = `mesh ${node.mesh}, primitive ${i}`;
-        return within(label, () => this.readPart(primitive, label, weights));
+        return within(label, () => this.readPart(primitive, label, { weights, joints }));
       });
       this.shapeByKey.set(key, this.shapes.push(parts) - 1);
     }
@@ -58,14 +58,14 @@ class PartReader {
   }
 
   /** None for a primitive with nothing to draw. */
-  private readPart(primitive: GLTF.IMeshPrimitive, label: string, weights: number[]): PartData[] {
+  private readPart(primitive: GLTF.IMeshPrimitive, label: string, pose: Pose): PartData[] {
     if (!primitive.attributes) throw broken('it has no attributes');
     if (primitive.attributes.POSITION === undefined) return [];
     const { count } = entry(this.json.accessors, primitive.indices ?? primitive.attributes.POSITION, 'accessor');
     if (!drawsAnything(primitive.mode ?? 4, count)) return [];
     const { material, uvSets } = this.materialOf(primitive.material);
     return [
-      { material, mesh: this.meshes.push(readPrimitive(this.accessors, primitive, { label, uvSets, weights })) - 1 },
+      { material, mesh: this.meshes.push(readPrimitive(this.accessors, primitive, { label, uvSets, ...pose })) - 1 },
     ];
   }
 
@@ -74,7 +74,9 @@ class PartReader {
     if (!found) {
       const label = `material ${index}`;
       const material = index === undefined ? {} : entry(this.json.materials, index, 'material');
-      const { data, uvSets } = within(label, () => readMaterial(material, label, this.textures));
+      const { data, uvSets } = within(label, () =>
+        readMaterial(material, label, this.textures, this.json.extensionsRequired ?? []),
+      );
       if (uvSets.length > 2)
         this.warnings.push(`${label} reads ${uvSets.length} sets of texture coordinates, and gets two`);
       found = { material: this.materials.push(data) - 1, uvSets };

@@ -53,15 +53,23 @@ export function surfaceOf(gpu: Gpu, target: Target): Surface {
   return 'createView' in target ? textureSurface(target) : ownSurface(gpu, target);
 }
 
+const canvasDevices = new WeakMap<GPUCanvasContext, GPUDevice>();
+
 function canvasSurface({ device }: Gpu, canvas: HTMLCanvasElement | OffscreenCanvas): Surface {
   const context = canvas.getContext('webgpu') as GPUCanvasContext | null;
   if (!context) throw invalid('The canvas already has a context that is not WebGPU');
   const usage = TextureUsage.STORAGE_BINDING | TextureUsage.RENDER_ATTACHMENT;
-  context.configure({ device, format: FORMAT, usage, alphaMode: 'premultiplied' });
+
   return {
     size: canvas,
     straightAlpha: false,
-    texture: () => context.getCurrentTexture(),
+    texture() {
+      // Not sooner, since a canvas of size zero cannot be configured; and once, since that clears other views' work.
+      if (canvasDevices.get(context) !== device)
+        context.configure({ device, format: FORMAT, usage, alphaMode: 'premultiplied' });
+      canvasDevices.set(context, device);
+      return context.getCurrentTexture();
+    },
     readable() {
       throw invalid("readPixels cannot read a canvas: use the canvas's toBlob, or a view with a size as its target");
     },
