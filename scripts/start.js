@@ -5,7 +5,7 @@ import { build, CLI, ensureAdapter, ROOT, run } from './setup.js';
 build();
 ensureAdapter();
 const given = process.argv.slice(2);
-const hasFile = given.length > 0 && !given[0].startsWith('-');
+const hasFile = given.some((argument) => /\.gl(tf|b)$|^demo:|^https?:/i.test(argument)) || /^[^-]/.test(given[0] ?? '');
 const defaults = ['-o', join(ROOT, 'out/drawless.png'), ...(hasFile ? [] : ['demo:plant', '--background', '#bcd0e6'])];
 // A relative path is from where npm was run.
 run(process.execPath, [CLI, 'render', ...defaults, ...given], { cwd: process.env.INIT_CWD, stdio: 'inherit' });

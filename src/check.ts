@@ -28,7 +28,7 @@ export function checkNumbers<T extends ArrayLike<number>>(name: string, values: 
   return values;
 }
 
-export function checkChoice<T extends string>(name: string, value: T, choices: readonly T[]): T {
+export function checkChoice<T extends string | boolean>(name: string, value: T, choices: readonly T[]): T {
   if (choices.includes(value)) return value;
   throw invalid(`${name} must be one of ${choices.join(', ')}, not ${value}`);
 }

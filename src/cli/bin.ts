@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 
 const main = fileURLToPath(new URL('./cli-main.js', import.meta.url));
 const drivers = process.env.DRAWLESS_DEBUG ? 2 : 'ignore';
-const child = spawn(process.execPath, [main, ...process.argv.slice(2)], { stdio: ['ignore', drivers, drivers, 1, 2] });
+const child = spawn(process.execPath, [main, ...process.argv.slice(2)], { stdio: [0, drivers, drivers, 1, 2] });
 
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal));
 child.on('exit', (code, signal) => {

@@ -25,9 +25,9 @@ function summarise({ nodes, shapes, meshes, materials, textures, images, extensi
 
     for (const { mesh } of shapes[nodes.shapeIndices[node]] ?? []) {
       for (let at = 0; at < copies.length; at += 16) {
-        includeBox(bounds, meshes[mesh], mat4d.multiply(world, copies.subarray(at, at + 16)));
+        includeBox(bounds, meshes[mesh].packed, mat4d.multiply(world, copies.subarray(at, at + 16)));
         instances++;
-        sourceTriangles += meshes[mesh].triangleCount;
+        sourceTriangles += meshes[mesh].packed.full.triangles;
       }
     }
   });
@@ -36,12 +36,12 @@ function summarise({ nodes, shapes, meshes, materials, textures, images, extensi
     instances,
     sourceTriangles,
     meshes: meshes.length,
-    uniqueTriangles: meshes.reduce((sum, mesh) => sum + mesh.triangleCount, 0),
+    uniqueTriangles: meshes.reduce((sum, mesh) => sum + mesh.packed.full.triangles, 0),
     materials: materials.length,
     textures: textures.length,
     imagePixels: images.reduce((sum, image) => sum + image.width * image.height, 0),
-    boundsMin: instances > 0 ? bounds.min : null,
-    boundsMax: instances > 0 ? bounds.max : null,
+    boundsMin: bounds.min[0] < Infinity ? bounds.min : null,
+    boundsMax: bounds.min[0] < Infinity ? bounds.max : null,
     extensions,
     warnings,
   };

@@ -1,7 +1,7 @@
 import { Command, CommanderError, Option } from 'commander';
 import { DEMOS } from '../demos/demos.js';
 import { messageOf } from '../errors.js';
-import { TONE_MAPS } from '../render/layout.js';
+import { DEBUG_VIEWS, TONE_MAPS } from '../render/layout.js';
 import { ENCODINGS, RASTERS } from '../render/settings.js';
 import { doctor } from './doctor.js';
 import { info } from './info.js';
@@ -47,6 +47,13 @@ program
   .addOption(choice('--encode <by>', 'who writes the draws', ENCODINGS))
   .addOption(choice('--raster <kind>', 'which rasteriser draws', RASTERS))
   .addOption(choice('--cull <switch>', 'culling changes the time, and never the picture', ['on', 'off']))
+  .option(
+    '--lod-error <pixels>',
+    'how far detail may be off; 0 is full detail',
+    parse.number('a number of 0 or more', (x) => x >= 0),
+    1,
+  )
+  .addOption(choice('--debug <view>', 'false colours that show how the frame is drawn', DEBUG_VIEWS))
   .option(...EXTERNAL_OPTION)
   .option(...JSON_OPTION)
   .action((file: string, options: RenderOptions, command: Command) => {

@@ -10,12 +10,21 @@ function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n]/gu, '\ufffd');
 }
 
+function write(descriptor: number, text: string): void {
+  try {
+    writeSync(descriptor, printable(text));
+  } catch (error) {
+    // A reader such as `head` may stop early.
+    if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
+  }
+}
+
 export function print(text: string): void {
-  writeSync(CHILD_STDOUT, printable(text));
+  write(CHILD_STDOUT, text);
 }
 
 export function printError(text: string): void {
-  writeSync(CHILD_STDERR, printable(text));
+  write(CHILD_STDERR, text);
 }
 
 export function notify(message: string): void {

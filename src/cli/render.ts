@@ -12,7 +12,7 @@ import type { Size } from '../render/target/target.js';
 import type { View } from '../render/view.js';
 import { notify, report } from './output.js';
 
-export interface RenderOptions extends Pick<ViewSettings, 'toneMap' | 'encode' | 'raster'> {
+export interface RenderOptions extends Pick<ViewSettings, 'toneMap' | 'encode' | 'raster' | 'lodError' | 'debug'> {
   output: string;
   size: Size;
   eye?: Vec3;
@@ -32,7 +32,7 @@ const TIMED_FRAMES = 9;
 const TIMING_MS = 250;
 
 export async function render(file: string, options: RenderOptions): Promise<void> {
-  const { size, background, toneMap, encode, raster, allowExternal } = options;
+  const { size, background, toneMap, encode, raster, lodError, debug, allowExternal } = options;
   const naming = (error: unknown) => Promise.reject(locate(file, error, 'gpu-error'));
   // Timing the rasterisers is of use only where there is a choice.
   const splitPixels = raster === 'auto' && encode === 'gpu' ? undefined : 0;
@@ -46,12 +46,15 @@ export async function render(file: string, options: RenderOptions): Promise<void
       toneMap,
       encode,
       raster,
+      lodError,
+      debug,
       cull: options.cull === 'on',
     });
     const started = performance.now();
     const demo = file.startsWith('demo:') ? DEMOS.get(file.slice('demo:'.length)) : undefined;
     const suggested = demo?.(scene);
     const warnings = demo ? [] : (await scene.load(file, { allowExternal })).warnings;
+    if (lodError > 0 && encode === 'gpu') await scene.ready().catch(naming);
     const loadMs = performance.now() - started;
     view.setCamera({ ...suggested });
     aim(view, options, demo === undefined);

@@ -23,8 +23,12 @@ export function includePoint({ min, max }: Bounds, points: ArrayLike<number>, at
   }
 }
 
+const LINEAR_PART = [0, 1, 2, 4, 5, 6, 8, 9, 10];
+
 /** Grows `bounds` to hold `box` after a column-major affine transform. */
 export function includeBox({ min, max }: Bounds, { center, extent }: Box, matrix: ArrayLike<number>): void {
+  // A scale of zero is how files hide things.
+  if (LINEAR_PART.every((i) => matrix[i] === 0)) return;
   for (let row = 0; row < 3; row++) {
     let middle = matrix[12 + row];
     let reach = 0;
@@ -42,4 +46,22 @@ export function boxAround({ min, max }: Bounds): Box {
   const center = min.map((low, axis) => Math.fround((low + max[axis]) / 2)) as Vec3;
   const extent = center.map((middle, axis) => Math.max(middle - min[axis], max[axis] - middle)) as Vec3;
   return { center, extent };
+}
+
+/** The box around the listed positions, or around all. They are `stride` numbers apart. */
+export function boundsOf(positions: Float32Array, stride: number, listed?: Uint32Array): Bounds {
+  const bounds = emptyBounds();
+  const count = listed ? listed.length : positions.length / stride;
+  for (let axis = 0; axis < 3; axis++) {
+    let min = Infinity;
+    let max = -Infinity;
+    for (let i = 0; i < count; i++) {
+      const value = positions[(listed ? listed[i] : i) * stride + axis];
+      if (value < min) min = value;
+      if (value > max) max = value;
+    }
+    bounds.min[axis] = min;
+    bounds.max[axis] = max;
+  }
+  return bounds;
 }

@@ -1,59 +1,51 @@
 import { MeshoptClusterizer } from 'meshoptimizer/clusterizer';
 import { MAX_CLUSTER_TRIANGLES, MAX_CLUSTER_VERTICES } from './layout.js';
-import { type CheckedMesh, cornersOf } from './mesh-data.js';
 
-export interface ClusterIndices {
-  /** Indices into the mesh's vertices. */
-  vertices: ArrayLike<number>;
-  /** Three indices into `vertices` for each triangle. */
-  triangles: ArrayLike<number>;
-}
+export const CLUSTER_INDICES = MAX_CLUSTER_TRIANGLES * 3;
 
-/** How much clusters favour like normals over a compact shape. Facing culls more, and occlusion a little less. */
-const CONE_WEIGHT = 0.25;
-
-/** Must have resolved before `cutIntoClusters` is called. */
-export const clusterizerReady: Promise<void> = MeshoptClusterizer.ready;
-
-/** Cuts a mesh into clusters that hold each of its primitives once, with the winding kept. */
-export function cutIntoClusters({ positions, indices, topology }: CheckedMesh): ClusterIndices[] {
-  if (topology !== 'triangles') return cutIntoQuads(indices, cornersOf(topology));
-  const vertexCount = positions.length / 3;
-  if (indices.length <= MAX_CLUSTER_TRIANGLES * 3 && vertexCount <= MAX_CLUSTER_VERTICES) return [localise(indices)];
-  const meshlets = MeshoptClusterizer.buildMeshlets(
-    indices,
-    positions,
-    3,
-    MAX_CLUSTER_VERTICES,
-    MAX_CLUSTER_TRIANGLES,
-    CONE_WEIGHT,
-  );
-  return Array.from({ length: meshlets.meshletCount }, (_, i) => MeshoptClusterizer.extractMeshlet(meshlets, i));
-}
-
-/** A line from a to b becomes the triangles aab and bba, which the vertex function widens. A point has a = b. */
-function cutIntoQuads(indices: Uint32Array, corners: number): ClusterIndices[] {
-  const clusters: ClusterIndices[] = [];
-  const stride = (MAX_CLUSTER_TRIANGLES / 2) * corners;
-  for (let first = 0; first < indices.length; first += stride) {
-    const triangles: number[] = [];
-    for (let i = first; i < Math.min(first + stride, indices.length); i += corners) {
-      const a = indices[i];
-      const b = indices[i + corners - 1];
-      triangles.push(a, a, b, b, b, a);
-    }
-    clusters.push(localise(triangles));
+/** Cuts triangles into clusters that hold each once, with its winding. `positions` are `stride` numbers apart. */
+export function cutIntoClusters(indices: Uint32Array, positions: Float32Array, stride: number): Uint32Array[] {
+  const vertexCount = Math.min(positions.length / stride, indices.length);
+  if (indices.length <= CLUSTER_INDICES && vertexCount <= MAX_CLUSTER_VERTICES) return [indices];
+  const { meshlets, vertices, triangles, meshletCount } = process.env.SPATIAL
+    ? MeshoptClusterizer.buildMeshletsSpatial(
+        indices,
+        positions,
+        stride,
+        MAX_CLUSTER_VERTICES,
+        +process.env.SPATIAL,
+        MAX_CLUSTER_TRIANGLES,
+        0.5,
+      )
+    : MeshoptClusterizer.buildMeshlets(indices, positions, stride, MAX_CLUSTER_VERTICES, MAX_CLUSTER_TRIANGLES, 0.25);
+  const ordered = new Uint32Array(indices.length);
+  const clusters: Uint32Array[] = [];
+  for (let meshlet = 0, end = 0; meshlet < meshletCount; meshlet++) {
+    const [firstVertex, firstIndex, , triangleCount] = meshlets.subarray(meshlet * 4, meshlet * 4 + 4);
+    const start = end;
+    for (let i = 0; i < triangleCount * 3; i++) ordered[end++] = vertices[firstVertex + triangles[firstIndex + i]];
+    clusters.push(ordered.subarray(start, end));
   }
   return clusters;
 }
 
-/** One cluster of the given triangles, with only the vertices that they use. */
-function localise(indices: ArrayLike<number>): ClusterIndices {
-  const local = new Map<number, number>();
-  const triangles = new Uint8Array(indices.length);
-  for (let i = 0; i < indices.length; i++) {
-    triangles[i] = local.get(indices[i]) ?? local.size;
-    local.set(indices[i], triangles[i]);
+/** A line from a to b becomes the triangles aab and bba, which the vertex function widens. A point has a = b. */
+export function cutIntoQuads(indices: Uint32Array, corners: number): Uint32Array[] {
+  const quads = new Uint32Array((indices.length / corners) * 6);
+  for (let from = 0, to = 0; from < indices.length; from += corners, to += 6) {
+    quads.fill(indices[from], to, to + 6).fill(indices[from + corners - 1], to + 2, to + 5);
   }
-  return { vertices: [...local.keys()], triangles };
+  return Array.from({ length: Math.ceil(quads.length / CLUSTER_INDICES) }, (_, i) =>
+    quads.subarray(i * CLUSTER_INDICES, (i + 1) * CLUSTER_INDICES),
+  );
+}
+
+export function concatenate(lists: readonly Uint32Array[]): Uint32Array {
+  const joined = new Uint32Array(lists.reduce((sum, list) => sum + list.length, 0));
+  let at = 0;
+  for (const list of lists) {
+    joined.set(list, at);
+    at += list.length;
+  }
+  return joined;
 }

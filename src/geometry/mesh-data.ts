@@ -5,7 +5,7 @@ export type Topology = keyof typeof CORNERS;
 
 /** A mesh as plain arrays. Front faces wind counter-clockwise. */
 export interface MeshData {
-  /** x, y, z for each vertex. */
+  /** x, y, z for each vertex, in single precision: put a distant mesh's offset in its node. */
   positions: ArrayLike<number>;
   /** Without indices, the vertices are taken in order. */
   indices?: ArrayLike<number>;
@@ -41,8 +41,8 @@ export function sequence(count: number): Uint32Array {
 
 /** Refuses arrays that do not fit together, and fills in the defaults. */
 export function checkMesh(data: MeshData): CheckedMesh {
-  const topology = checkChoice('topology', data.topology ?? 'triangles', Object.keys(CORNERS) as Topology[]);
-  const vertexCount = checkNumbers('positions', data.positions).length / 3;
+  const topology = checkChoice('topology', data?.topology ?? 'triangles', Object.keys(CORNERS) as Topology[]);
+  const vertexCount = checkNumbers('positions', data?.positions).length / 3;
   if (!Number.isInteger(vertexCount)) {
     throw invalid(`positions must hold 3 numbers for each vertex, and holds ${data.positions.length}`);
   }

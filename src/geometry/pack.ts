@@ -1,107 +1,138 @@
-import { type Box, boxAround, emptyBounds, includePoint } from './bounds.js';
-import { type ClusterIndices, cutIntoClusters } from './clusters.js';
-import { normalCone, OPEN_CONE } from './cone.js';
-import { Attribute, Cluster, RUN_TRIANGLES, STREAM_WORDS } from './layout.js';
-import { type CheckedMesh, checkMesh, type MeshData, type Topology } from './mesh-data.js';
-import { packOctahedral, packUnorm16 } from './quantize.js';
+import { type BaseMesh, buildBaseMesh } from './base-mesh.js';
+import { type Box, boxAround } from './bounds.js';
+import { Cluster, clustersUnder, Directory, Level, LodBounds, RUN_TRIANGLES, TREE_FAN, treeHeight } from './layout.js';
+import { buildLevels, quickLevels } from './lod/levels.js';
+import { enclose, type LodCluster, type LodSphere } from './lod/spheres.js';
+import type { MeshData, Topology } from './mesh-data.js';
+import { ClusterPacker } from './pack-cluster.js';
+import { highHalfAbove } from './quantize.js';
+
+export interface Counts {
+  clusters: number;
+  runs: number;
+  /** A line or a point counts as the two triangles that it is drawn with. */
+  triangles: number;
+}
 
 /** What a mesh holds, apart from its words. */
 export interface MeshSummary extends Box {
   topology: Topology;
-  clusterCount: number;
-  runCount: number;
-  /** A line or a point counts as the two triangles that it is drawn with. */
-  triangleCount: number;
+  /** Holds the spheres of all groups. */
+  lodSphere: number[];
+  /** At full detail, which is the last level. */
+  full: Counts;
+  /** Over all levels. */
+  all: Counts;
+  levelCount: number;
 }
 
 /** A mesh as the GPU reads it; see layout.ts. */
 export interface PackedMesh extends MeshSummary {
+  /** A `Level` for each level from the root, and then the mesh itself. */
   words: Uint32Array;
 }
 
-/** Checks a mesh, cuts it into clusters and packs them. Positions and texture coordinates lose nothing. */
-export function packMesh(data: MeshData): PackedMesh {
-  const mesh = checkMesh(data);
-  const clusters = cutIntoClusters(mesh);
-  const attributes = attributesOf(mesh);
-  let streamWords = 0;
-  for (const [name, words] of Object.entries(STREAM_WORDS)) {
-    if (attributes & Attribute[name as keyof typeof STREAM_WORDS]) streamWords += words;
-  }
-  const sizes = clusters.map(({ vertices, triangles }) =>
-    Math.ceil((vertices.length * (4 + streamWords) + triangles.length / 3) / 4),
-  );
+/** A mesh that can be drawn at once and, if it is worth it, what `packWithLevels` makes a better one from. */
+export interface FirstMesh {
+  packed: PackedMesh;
+  base?: BaseMesh;
+}
 
-  let dataOffset = clusters.length * Cluster.quads;
-  const words = new Uint32Array(sizes.reduce((sum, quads) => sum + quads, dataOffset) * 4);
-  const floats = new Float32Array(words.buffer);
-  const meshBounds = emptyBounds();
-  let runCount = 0;
-  let triangleCount = 0;
-  clusters.forEach((cluster, index) => {
-    const bounds = emptyBounds();
-    for (let i = 0; i < cluster.vertices.length; i++) includePoint(bounds, mesh.positions, cluster.vertices[i] * 3);
-    includePoint(meshBounds, bounds.min, 0);
-    includePoint(meshBounds, bounds.max, 0);
-    const { center, extent } = boxAround(bounds);
-    const header = index * Cluster.words;
-    const triangles = cluster.triangles.length / 3;
-    floats.set(center, header + Cluster.at.center);
-    floats.set(extent, header + Cluster.at.extent);
-    words[header + Cluster.at.cone] = mesh.topology === 'triangles' ? normalCone(cluster, mesh.positions) : OPEN_CONE;
-    words[header + Cluster.at.vertexCount] = cluster.vertices.length;
-    words[header + Cluster.at.triangleCount] = triangles;
-    words[header + Cluster.at.dataOffset] = dataOffset;
-    words[header + Cluster.at.attributes] = attributes;
-    writeData(mesh, cluster, words, floats, dataOffset * 4);
-    dataOffset += sizes[index];
-    runCount += Math.ceil(triangles / RUN_TRIANGLES);
-    triangleCount += triangles;
+/** Checks a mesh, and packs its full detail under a rough root. */
+export function packMesh(data: MeshData): FirstMesh {
+  const base = buildBaseMesh(data);
+  const worthLevels = base.topology === 'triangles' && base.indices.length > RUN_TRIANGLES * 3;
+  return { packed: pack(base, quickLevels(base)), base: worthLevels ? base : undefined };
+}
+
+export function packWithLevels(base: BaseMesh): PackedMesh {
+  return pack(base, buildLevels(base));
+}
+
+/** `fromFull` holds the clusters of each level, from full detail to the root. */
+function pack(mesh: BaseMesh, fromFull: LodCluster[][]): PackedMesh {
+  const levels = fromFull.toReversed();
+  const clusters = levels.flat();
+  const groups = [...new Set(clusters.flatMap(({ parent }) => parent ?? []))];
+  const tree = buildTree(clusters);
+  const groupsAt = Directory.quads + clusters.length * Cluster.quads;
+  const spheres = [groups, ...tree].flat();
+  const head = new Uint32Array((groupsAt + spheres.length * LodBounds.quads) * 4);
+  const floats = new Float32Array(head.buffer);
+
+  for (let height = 0, offset = groupsAt + groups.length; height < tree.length; offset += tree[height++].length) {
+    head[Directory.at.nodeOffsets + height] = offset;
+  }
+  spheres.forEach(({ center, radius, error }, i) => {
+    const at = (groupsAt + i) * LodBounds.words;
+    floats.set(center, at + LodBounds.at.center);
+    head[at + LodBounds.at.radiusAndError] = highHalfAbove(radius) | (highHalfAbove(error) << 16);
   });
-  const { topology } = mesh;
-  return { ...boxAround(meshBounds), words, topology, clusterCount: clusters.length, runCount, triangleCount };
-}
-
-function attributesOf({ normals, uv0, uv1, colors, tangents }: MeshData): number {
-  return (
-    (normals ? Attribute.NORMAL : 0) |
-    (uv0 ? Attribute.UV0 : 0) |
-    (uv1 ? Attribute.UV1 : 0) |
-    (colors ? Attribute.COLOR : 0) |
-    // Tangents mean nothing without the normals that they were made for.
-    (tangents && normals ? Attribute.TANGENT : 0)
-  );
-}
-
-function writeData(
-  { positions, normals, uv0, uv1, colors, tangents }: CheckedMesh,
-  { vertices, triangles }: ClusterIndices,
-  words: Uint32Array,
-  floats: Float32Array,
-  start: number,
-): void {
-  let at = start;
-  for (let i = 0; i < vertices.length; i++) {
-    for (let axis = 0; axis < 3; axis++) floats[at++] = positions[vertices[i] * 3 + axis];
-    words[at++] = normals ? packOctahedral(normals, vertices[i] * 3) : 0;
-  }
-  for (let i = 0; i < triangles.length; i += 3) {
-    words[at++] = triangles[i] | (triangles[i + 1] << 8) | (triangles[i + 2] << 16);
-  }
-  for (const uv of [uv0, uv1]) {
-    for (let i = 0; uv && i < vertices.length; i++) {
-      floats[at++] = uv[vertices[i] * 2];
-      floats[at++] = uv[vertices[i] * 2 + 1];
+  const offsetOf = new Map<LodSphere | undefined, number>(groups.map((group, i) => [group, groupsAt + i]));
+  const packer = new ClusterPacker(mesh, head.length);
+  let at = Directory.words;
+  for (const [fromRoot, level] of levels.entries()) {
+    for (const { indices, source, parent } of level) {
+      packer.pack(indices, levels.length - 1 - fromRoot, head, floats, at);
+      head[at + Cluster.at.source] = offsetOf.get(source) ?? 0;
+      head[at + Cluster.at.parent] = offsetOf.get(parent) ?? 0;
+      at += Cluster.words;
     }
   }
-  for (let i = 0; colors && i < vertices.length; i++) {
-    const hasAlpha = colors.length > positions.length;
-    const from = vertices[i] * (hasAlpha ? 4 : 3);
-    words[at++] = packUnorm16(colors[from], colors[from + 1]);
-    words[at++] = packUnorm16(colors[from + 2], hasAlpha ? colors[from + 3] : 1);
+
+  const data = packer.data.finish();
+  const meshAt = levels.length * Level.words;
+  const words = new Uint32Array(meshAt + head.length + Math.ceil(data.length / 4) * 4);
+  writeLevels(levels, words);
+  words.set(head, meshAt);
+  words.set(data, meshAt + head.length);
+  const { center, radius } = groups.length > 0 ? enclose(groups, 0) : { center: [0, 0, 0], radius: 0 };
+  return {
+    ...boxAround(mesh.bounds),
+    topology: mesh.topology,
+    lodSphere: [...center, radius],
+    full: countsOf(fromFull[0]),
+    all: countsOf(clusters),
+    levelCount: levels.length,
+    words,
+  };
+}
+
+/** The nodes of each height from 1 that culling tests. A node holds the parents of its clusters. */
+function buildTree(clusters: LodCluster[]): LodSphere[][] {
+  const tree: LodSphere[][] = [];
+  for (let height = 1; height < treeHeight(clusters.length); height++) {
+    const below =
+      tree.at(-1) ?? clusters.map(({ parent, source }) => parent ?? { ...(source as LodSphere), error: Infinity });
+    const fan = height > 1 ? TREE_FAN : clustersUnder(1);
+    const nodes = Array.from({ length: Math.ceil(below.length / fan) }, (_, i) => below.slice(i * fan, (i + 1) * fan));
+    tree.push(nodes.map((children) => enclose(children, 0)));
   }
-  for (let i = 0; tangents && normals && i < vertices.length; i++) {
-    const from = vertices[i] * 4;
-    words[at++] = (packOctahedral(tangents, from) & ~1) | (tangents[from + 3] < 0 ? 1 : 0);
+  return tree;
+}
+
+function writeLevels(levels: LodCluster[][], words: Uint32Array): void {
+  const floats = new Float32Array(words.buffer);
+  let end = 0;
+  let least = Infinity;
+  for (const [i, level] of levels.entries()) {
+    for (const { source } of level) least = Math.min(least, source?.error ?? 0);
+    words[i * Level.words + Level.at.firstCluster] = end;
+    end += level.length;
+    words[i * Level.words + Level.at.endCluster] = end;
+    floats[i * Level.words + Level.at.leastError] = least;
   }
+  for (let i = levels.length - 1, greatest = 0; i > 0; i--) {
+    for (const { parent } of levels[i]) greatest = Math.max(greatest, parent?.error ?? 0);
+    floats[i * Level.words + Level.at.greatestParentError] = greatest;
+  }
+}
+
+function countsOf(clusters: LodCluster[]): Counts {
+  const counts = { clusters: clusters.length, runs: 0, triangles: 0 };
+  for (const { indices } of clusters) {
+    counts.runs += Math.ceil(indices.length / 3 / RUN_TRIANGLES);
+    counts.triangles += indices.length / 3;
+  }
+  return counts;
 }

@@ -16,6 +16,7 @@ export class Frames {
   /** The latest fence that recorded work belongs to. An aborted frame hands its fence to the next. */
   private started = 0;
   private open = false;
+  private disposal: DrawlessError | undefined;
   private readonly deferred: { fence: number; run(): void }[] = [];
   private waiters: Waiter[] = [];
 
@@ -33,9 +34,10 @@ export class Frames {
     return this.ended - this.completed >= this.maxInFlight;
   }
 
-  begin(): void {
+  /** A frame that only reads may go past the limit: waiting would let it see a later picture. */
+  begin(onlyReads = false): void {
     if (this.open) throw new DrawlessError('frame-order', 'A frame is already open: call endFrame or abortFrame first');
-    if (this.full) {
+    if (this.full && !onlyReads) {
       throw new DrawlessError(
         'too-many-frames',
         `${this.maxInFlight} frames are in flight: report fence ${this.completed + 1} with frameComplete first, ` +
@@ -82,12 +84,14 @@ export class Frames {
   /** Resolves when the fence has passed; rejects if its frame is aborted or the renderer disposed. */
   passed(fence: number): Promise<void> {
     if (fence <= this.completed) return Promise.resolve();
+    if (this.disposal) return Promise.reject(this.disposal);
     return new Promise((resolve, reject) => this.waiters.push({ fence, resolve, reject }));
   }
 
   dispose(): void {
     this.deferred.length = 0;
-    this.rejectAfter(0, new DrawlessError('disposed', 'The renderer was disposed before the frame completed'));
+    this.disposal = new DrawlessError('disposed', 'The renderer was disposed before the frame completed');
+    this.rejectAfter(0, this.disposal);
   }
 
   private rejectAfter(fence: number, error: Error): void {

@@ -28,10 +28,11 @@ export class Gpu {
   readonly scratch: Scratch;
   readonly readbacks: Readbacks;
   readonly maxBindingBytes: number;
-  /** What the last frame that was ended recorded. */
+  /** What the last frame recorded, not counting those that only read. */
   lastFrame = { commands: 0, uploadBytes: 0 };
   private readonly ring: UploadRing;
   private open: Recorder | undefined;
+  private onlyReads = false;
   private abandoned: Transfer[] = [];
   private timingRequests: ((timings: Promise<PassTimings>) => void)[] = [];
 
@@ -61,9 +62,10 @@ export class Gpu {
     return this.open;
   }
 
-  beginFrame(encoder: GPUCommandEncoder): void {
-    this.frames.begin();
-    const timer = this.timingRequests.length > 0 ? new PassTimer(this.resources, this.frames) : undefined;
+  beginFrame(encoder: GPUCommandEncoder, onlyReads = false): void {
+    this.frames.begin(onlyReads);
+    this.onlyReads = onlyReads;
+    const timer = this.timingRequests.length > 0 && !onlyReads ? new PassTimer(this.resources, this.frames) : undefined;
     this.open = new Recorder(encoder, this.ring, timer);
     for (const transfer of this.abandoned.splice(0)) this.open.transfer(transfer);
     this.open.endPass();
@@ -75,7 +77,7 @@ export class Gpu {
       const timings = timer.read(encoder, this.readbacks);
       for (const resolve of this.timingRequests.splice(0)) resolve(timings);
     }
-    this.lastFrame = { commands, uploadBytes };
+    if (!this.onlyReads) this.lastFrame = { commands, uploadBytes };
     this.scratch.trim();
     this.readbacks.trim();
     this.close();
@@ -84,7 +86,8 @@ export class Gpu {
 
   /** The aborted frame's fence goes to the next frame, so all that its transfers use stays alive until then. */
   abortFrame(): void {
-    this.abandoned = this.recorder.transfers;
+    this.recorder.aborted = true;
+    this.abandoned = [...this.recorder.transfers];
     this.close();
     this.frames.abort();
   }
@@ -103,6 +106,7 @@ export class Gpu {
   }
 
   private close(): void {
+    this.recorder.transfers.length = 0;
     this.ring.seal();
     this.open = undefined;
   }

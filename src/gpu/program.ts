@@ -43,9 +43,12 @@ export function readsTexture(sampleType: 'float' | 'uint' | 'depth', viewDimensi
   return { addressSpace: '', type: type[sampleType], layout: { texture: { sampleType, viewDimension } } };
 }
 
-export function writesTexture(viewDimension: '2d' | '2d-array' = '2d'): Binding {
-  const type = `texture_storage_${viewDimension.replace('-', '_')}<rgba8unorm, write>`;
-  return { addressSpace: '', type, layout: { storageTexture: { format: 'rgba8unorm', viewDimension } } };
+export function writesTexture(
+  viewDimension: '2d' | '2d-array' = '2d',
+  format: GPUTextureFormat = 'rgba8unorm',
+): Binding {
+  const type = `texture_storage_${viewDimension.replace('-', '_')}<${format}, write>`;
+  return { addressSpace: '', type, layout: { storageTexture: { format, viewDimension } } };
 }
 
 export const sampler: Binding = { addressSpace: '', type: 'sampler', layout: { sampler: {} } };

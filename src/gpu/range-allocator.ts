@@ -5,12 +5,23 @@ const MAX_TRIES = 8;
 export class RangeAllocator {
   /** One past the last unit in use. */
   end = 0;
+  /** Units in holes. */
+  wasted = 0;
   private readonly sizeByStart = new Map<number, number>();
   private readonly startByEnd = new Map<number, number>();
   /** Starts of holes, by the floor of the log2 of their size. Entries can be stale: `sizeByStart` has the truth. */
   private classes: number[][] = [];
 
   constructor(private readonly capacity: number) {}
+
+  /** Forgets all holes, for an owner that has moved its ranges together. */
+  reset(end: number): void {
+    this.sizeByStart.clear();
+    this.startByEnd.clear();
+    this.classes = [];
+    this.wasted = 0;
+    this.end = end;
+  }
 
   /** The start of `size` units, or undefined if there is no room. */
   allocate(size: number): number | undefined {
@@ -50,6 +61,7 @@ export class RangeAllocator {
   }
 
   private addHole(start: number, size: number): void {
+    this.wasted += size;
     this.sizeByStart.set(start, size);
     this.startByEnd.set(start + size, start);
     this.classes[classOf(size)] ??= [];
@@ -59,6 +71,7 @@ export class RangeAllocator {
   /** Returns the hole's size, or 0 if none starts there. */
   private removeHole(start: number): number {
     const size = this.sizeByStart.get(start) ?? 0;
+    this.wasted -= size;
     if (this.sizeByStart.delete(start)) this.startByEnd.delete(start + size);
     return size;
   }

@@ -9,8 +9,10 @@ export class Recorder {
   /** Draws and dispatches. */
   commands = 0;
   uploadBytes = 0;
+  aborted = false;
   readonly transfers: Transfer[] = [];
   private computePass: GPUComputePassEncoder | undefined;
+  private pipeline: GPUComputePipeline | undefined;
 
   constructor(
     private readonly target: GPUCommandEncoder,
@@ -27,6 +29,7 @@ export class Recorder {
   endPass(): void {
     this.computePass?.end();
     this.computePass = undefined;
+    this.pipeline = undefined;
   }
 
   /** Wraps what `record` records in a debug group, for frame capture tools. */
@@ -44,7 +47,8 @@ export class Recorder {
     if (this.timer || !this.computePass) {
       this.computePass = this.encoder.beginComputePass({ label, timestampWrites: this.timer?.writesFor(label) });
     }
-    this.computePass.setPipeline(pipeline);
+    if (pipeline !== this.pipeline) this.computePass.setPipeline(pipeline);
+    this.pipeline = pipeline;
     this.computePass.setBindGroup(0, bindGroup);
     this.computePass.dispatchWorkgroups(x, y, z);
     this.commands++;
@@ -60,6 +64,16 @@ export class Recorder {
   transfer(record: Transfer): void {
     this.transfers.push(record);
     record(this);
+  }
+
+  /** Like `upload`, for whole rows of a texture, of at most `MAX_BLOCK_BYTES` together. */
+  uploadRows(texture: GPUTexture, firstRow: number, rows: number, words: Uint32Array): void {
+    const { buffer, byteOffset: offset } = this.ring.stage(words);
+    const source = { buffer, offset, bytesPerRow: words.byteLength / rows };
+    this.transfer(({ encoder }) =>
+      encoder.copyBufferToTexture(source, { texture, origin: [0, firstRow] }, [texture.width, rows]),
+    );
+    this.uploadBytes += words.byteLength;
   }
 
   /** Copies `words` to a buffer at this point of the frame. The caller may change `words` afterwards. */

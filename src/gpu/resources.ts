@@ -1,8 +1,8 @@
 export type Resource = GPUBuffer | GPUTexture | GPUQuerySet;
 type Labelled<Descriptor> = Descriptor & { label: string };
 
-/** Every texture format that Drawless allocates takes four bytes a texel. */
-const TEXEL_BYTES = 4;
+/** The other formats that Drawless allocates take four. */
+const TEXEL_BYTES: Partial<Record<GPUTextureFormat, number>> = { rg32uint: 8, rgba32uint: 16 };
 const QUERY_BYTES = 8;
 
 /** Creates, labels and counts every GPU object that holds memory. */
@@ -26,7 +26,7 @@ export class Resources {
     for (let level = 0; level < texture.mipLevelCount; level++) {
       texels += Math.max(texture.width >> level, 1) * Math.max(texture.height >> level, 1);
     }
-    return this.track(texture, texels * texture.depthOrArrayLayers * TEXEL_BYTES);
+    return this.track(texture, texels * texture.depthOrArrayLayers * (TEXEL_BYTES[texture.format] ?? 4));
   }
 
   querySet(descriptor: Labelled<GPUQuerySetDescriptor>): GPUQuerySet {

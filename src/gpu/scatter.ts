@@ -16,6 +16,7 @@ const program: ComputeProgram<'edits' | 'heap'> = {
 
 /** Uploads many short ranges of quads with one copy and one dispatch, in place of a copy for each. */
 export function scatter(gpu: Gpu, heap: GPUBuffer, words: Uint32Array, ranges: Range[]): void {
+  if (ranges.length === 0) return;
   const quads = ranges.reduce((sum, { start, end }) => sum + end - start, 0);
   const edits = new Uint32Array(quads * EDIT_WORDS);
   let at = 0;

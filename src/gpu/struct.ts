@@ -6,6 +6,7 @@ const TYPES = {
   vec3f: [3, 4],
   vec3i: [3, 4],
   vec4f: [4, 4],
+  vec4u: [4, 4],
   mat3x4f: [12, 4],
   mat4x4f: [16, 4],
   'array<vec4u, 8>': [32, 4],
@@ -20,8 +21,8 @@ export interface Struct<Field extends string> {
   /** Size in quads: the 16-byte units that heaps are addressed in. */
   readonly quads: number;
   readonly wgsl: string;
-  /** The declaration, and `fn load<Name>(address)`, which reads one from an `array<vec4u>` binding. */
-  loaderFrom(heap: string): string;
+  /** The declaration, and `fn load<Name>(address)`, given the expression for the quad at an address. */
+  loaderFrom(quadAt: (address: string) => string): string;
 }
 
 /** Lays out a record once, for TypeScript and WGSL both. */
@@ -36,8 +37,8 @@ export function defineStruct<Field extends string>(name: string, fields: Record<
   }
   const quads = Math.ceil(end / 4);
   const wgsl = `struct ${name} { ${entries.map(([field, type]) => `${field}: ${type}`).join(', ')} }\n`;
-  const loaderFrom = (heap: string) => {
-    const loads = Array.from({ length: quads }, (_, i) => `let q${i} = ${heap}[address + ${i}u];`);
+  const loaderFrom = (quadAt: (address: string) => string) => {
+    const loads = Array.from({ length: quads }, (_, i) => `let q${i} = ${quadAt(`address + ${i}u`)};`);
     const values = entries.map(([field, type]) => unpack(type, at[field]));
     return `${wgsl}fn load${name}(address: u32) -> ${name} { ${loads.join(' ')} return ${name}(${values.join(', ')}); }\n`;
   };

@@ -1,7 +1,7 @@
 import type { Frames } from './frames.js';
 import { Pool } from './pool.js';
 import type { Resources } from './resources.js';
-import { ceilPowerOfTwo } from './sizes.js';
+import { alignUp, ceilPowerOfTwo } from './sizes.js';
 import { BufferUsage, MapMode } from './usage.js';
 
 /** No block is larger: longer uploads are split, which bounds what the spares can hold. */
@@ -38,7 +38,8 @@ export class UploadRing {
       this.openBlock(words.byteLength);
     block.words.set(words, block.used);
     const byteOffset = block.used * 4;
-    block.used += words.length;
+    // Whole quads, which a copy to a texture needs.
+    block.used += alignUp(words.length, 4);
     return { buffer: block.buffer, byteOffset };
   }
 

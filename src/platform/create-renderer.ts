@@ -1,8 +1,8 @@
-import { invalid } from '../check.js';
 import { DrawlessError } from '../errors.js';
-import { clusterizerReady } from '../geometry/clusters.js';
+import { geometryReady } from '../geometry/base-mesh.js';
 import { requestDevice } from '../gpu/device.js';
 import { type FrameOptions, Gpu } from '../gpu/gpu.js';
+import { LEAST_SUBPIXEL_BITS } from '../gpu/subpixel.js';
 import { DEFAULT_SPLIT_PIXELS, measureSplit } from '../render/calibrate.js';
 import { Renderer } from '../render/renderer.js';
 import { FileLoader } from './file-loader.js';
@@ -17,18 +17,21 @@ export interface RendererOptions extends FrameOptions {
   splitPixels?: number;
 }
 
+/** Enough workgroups to fill the largest GPU. A CPU has few cores, and pays for each idle one. */
+const MAX_GROUPS = 4096;
+const MAX_SOFTWARE_GROUPS = Number(process.env.MG ?? 512);
+
 export async function createRendererOn(platform: Platform, options: RendererOptions): Promise<Renderer> {
   const { splitPixels } = options;
-  if (splitPixels !== undefined && !(splitPixels >= 0))
-    throw invalid(`splitPixels must be 0 or more, not ${splitPixels}`);
-  await clusterizerReady;
+  await geometryReady;
   const opened = options.device ? undefined : await platform.openAdapter();
   let device = options.device;
   let renderer: Renderer | undefined;
   try {
     device ??= await requestDevice((opened as OpenAdapter).adapter, options.portable ?? false);
     renderer = assemble(platform, options, device, opened);
-    if (opened && splitPixels === undefined) renderer.splitPixels = await measureSplit(renderer);
+    if (opened) await renderer.probe();
+    renderer.splitPixels = splitPixels ?? (opened ? await measureSplit(renderer) : DEFAULT_SPLIT_PIXELS);
     return renderer;
   } catch (error) {
     renderer?.dispose();
@@ -55,7 +58,11 @@ function assemble(platform: Platform, options: RendererOptions, device: GPUDevic
     gpu: new Gpu(device, options),
     loader: new FileLoader(platform),
     adapter: { name, software: info.isFallbackAdapter, driver: opened?.driver },
-    splitPixels: options.splitPixels ?? DEFAULT_SPLIT_PIXELS,
+    tuning: {
+      splitPixels: DEFAULT_SPLIT_PIXELS,
+      subpixelBits: LEAST_SUBPIXEL_BITS,
+      maxGroups: info.isFallbackAdapter ? MAX_SOFTWARE_GROUPS : MAX_GROUPS,
+    },
     failure: () => failure,
     release() {
       if (opened) device.destroy();

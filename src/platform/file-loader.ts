@@ -2,7 +2,9 @@ import { invalid } from '../check.js';
 import { locateInFile } from '../errors.js';
 import { imageFormat } from '../formats/images.js';
 import type { Image, MeshSource } from '../formats/model-data.js';
-import type { Loader, LoadOptions, Source } from '../scene/loader.js';
+import type { BaseMesh } from '../geometry/base-mesh.js';
+import type { PackedMesh } from '../geometry/pack.js';
+import type { Loader, LoadOptions, Progress, Source } from '../scene/loader.js';
 import type { DecodedModel } from '../scene/model.js';
 import { toBytes } from './bytes.js';
 import type { Platform } from './platform.js';
@@ -21,19 +23,37 @@ export class FileLoader implements Loader {
     this.pool = new WorkerPool(platform);
   }
 
+  get workers(): number {
+    return this.pool.size;
+  }
+
+  buildLevels(meshes: BaseMesh[], signal: AbortSignal): Promise<PackedMesh[]> {
+    return this.pool.run('buildLevels', meshes, signal);
+  }
+
   loadModel<T>(source: Source, options: LoadOptions, use: (model: DecodedModel) => T): Promise<T> {
-    const { scene, allowExternal, baseUrl, onProgress } = options;
-    return this.session(source, options.signal, async (signal, decodeImage) => {
+    const { scene, allowExternal, baseUrl } = options;
+    // A callback that throws ends the load with its own error.
+    const failing = new AbortController();
+    const onProgress = (progress: Progress) => {
+      try {
+        options.onProgress?.(progress);
+      } catch (error) {
+        failing.abort(error);
+      }
+    };
+    const outer = AbortSignal.any([failing.signal, options.signal ?? failing.signal]);
+    return this.session(source, outer, async (signal, decodeImage) => {
       const [bytes, place] = isLocation(source) ? [undefined, source] : [source, baseUrl];
       const request = { bytes, url: place && this.platform.toUrl(place).href, scene, allowExternal };
       const data = await this.pool.run('readModel', request, signal, (done, total) =>
-        onProgress?.({ stage: 'reading', done, total }),
+        onProgress({ stage: 'reading', done, total }),
       );
       const total = data.meshes.length + data.images.length;
       let done = 0;
       const count = <R>(result: R, items: number) => {
         done += items;
-        if (!signal.aborted) onProgress?.({ stage: 'decoding', done, total });
+        if (!signal.aborted) onProgress({ stage: 'decoding', done, total });
         return result;
       };
       const packing = splitIntoBatches(data.meshes, this.pool.size).map(async (batch) =>
@@ -65,12 +85,12 @@ export class FileLoader implements Loader {
   /** Runs one load. When it ends, its other tasks are stopped and its images freed; its errors name the file. */
   private async session<T>(
     source: Source,
-    outer: AbortSignal | undefined,
+    outer: AbortSignal,
     load: (signal: AbortSignal, decodeImage: (bytes: Uint8Array) => Promise<Image>) => Promise<T>,
   ): Promise<T> {
     const name = nameOf(source);
     const ending = new AbortController();
-    const signal = AbortSignal.any(outer ? [outer, ending.signal] : [ending.signal]);
+    const signal = AbortSignal.any([outer, ending.signal]);
     const images: Promise<Image>[] = [];
     const decodeImage = async (bytes: Uint8Array) => {
       const isKtx2 = imageFormat(bytes) === 'ktx2';
@@ -84,7 +104,7 @@ export class FileLoader implements Loader {
       const aborted = new Promise<never>((_, reject) => signal.addEventListener('abort', reject));
       return await Promise.race([load(signal, decodeImage), aborted]);
     } catch (error) {
-      throw outer?.aborted ? outer.reason : locateInFile(name, error);
+      throw outer.aborted ? outer.reason : locateInFile(name, error);
     } finally {
       ending.abort();
       for (const decoding of images) decoding.then((image) => 'close' in image && image.close()).catch(() => {});

@@ -4,8 +4,8 @@ import { finishMesh } from '../formats/gltf/finish-mesh.js';
 import { readGltf } from '../formats/gltf/read.js';
 import type { MeshSource } from '../formats/model-data.js';
 import { readWasmWith } from '../formats/wasm.js';
-import { clusterizerReady } from '../geometry/clusters.js';
-import { type PackedMesh, packMesh } from '../geometry/pack.js';
+import { type BaseMesh, geometryReady } from '../geometry/base-mesh.js';
+import { type FirstMesh, packMesh, packWithLevels } from '../geometry/pack.js';
 import { toBytes } from './bytes.js';
 import type { OnBytes, ReadFile } from './platform.js';
 
@@ -30,7 +30,11 @@ const tasks = {
     const readUri = async (uri: string) => {
       const embedded = uri.startsWith('data:');
       try {
-        return await (embedded ? context.read(new URL(uri)) : read(resolveUri(uri, request.url), model));
+        if (embedded) return await context.read(new URL(uri));
+        const [asUri, asName] = resolveUri(uri, request.url);
+        return await read(asUri, model).catch((error) =>
+          asName.href === asUri.href ? Promise.reject(error) : read(asName, model).catch(() => Promise.reject(error)),
+        );
       } catch (error) {
         throw locate(embedded ? 'a data URI' : uri, error, 'invalid-file');
       }
@@ -39,8 +43,8 @@ const tasks = {
   },
 
   async packMeshes(sources: MeshSource[]) {
-    await clusterizerReady;
-    const packed: PackedMesh[] = [];
+    await geometryReady;
+    const packed: FirstMesh[] = [];
     for (const source of sources) {
       try {
         packed.push(packMesh(await finishMesh(source)));
@@ -49,6 +53,11 @@ const tasks = {
       }
     }
     return packed;
+  },
+
+  async buildLevels(meshes: BaseMesh[]) {
+    await geometryReady;
+    return meshes.map(packWithLevels);
   },
 
   async transcodeKtx2(bytes: Uint8Array) {
@@ -93,18 +102,13 @@ function trackReads({ read, onBytes }: Context): (url: URL, model?: URL) => Prom
   };
 }
 
-/** Exporters write file names both encoded and raw, and some with backslashes. */
-function resolveUri(uri: string, base: string | undefined): URL {
-  let encoded = uri.replaceAll('\\', '/');
-  if (!URL.canParse(encoded)) {
-    if (!base)
-      throw new DrawlessError(
-        'unreadable-file',
-        'the model was given as bytes: pass baseUrl to say where its files are',
-      );
-    encoded = encoded.replace(/%(?![0-9a-f]{2})|#/gi, encodeURIComponent);
-  }
-  return new URL(encoded, base);
+/** Exporters write names both encoded and raw, and some with backslashes. Gives both readings, the specified first. */
+function resolveUri(uri: string, base: string | undefined): URL[] {
+  const path = uri.replaceAll('\\', '/');
+  if (URL.canParse(path)) return [new URL(path), new URL(path)];
+  if (!base)
+    throw new DrawlessError('unreadable-file', 'the model was given as bytes: pass baseUrl to say where its files are');
+  return [/%(?![0-9a-f]{2})|#/gi, /[%#?]/g].map((literal) => new URL(path.replace(literal, encodeURIComponent), base));
 }
 
 /** Small buffers are copied: a long transfer list costs more than it saves. */
@@ -113,7 +117,7 @@ const MIN_TRANSFER_BYTES = 64 * 1024;
 function largeBuffers(value: unknown, found: Set<ArrayBuffer>): Set<ArrayBuffer> {
   if (ArrayBuffer.isView(value)) {
     if (value.byteLength >= MIN_TRANSFER_BYTES) found.add(value.buffer as ArrayBuffer);
-  } else if (typeof value === 'object' && value !== null) {
+  } else if (typeof value === 'object' && value !== null && !(Array.isArray(value) && typeof value[0] === 'number')) {
     for (const child of Object.values(value)) largeBuffers(child, found);
   }
   return found;

@@ -3,7 +3,7 @@ import type { OnBytes, Platform, WorkerHandle } from './platform.js';
 import type { Reply, Request, Tasks } from './tasks.js';
 
 /** Past this, starting a worker costs a typical load more than it saves. */
-const MAX_WORKERS = 8;
+const MAX_WORKERS = 16;
 /** An idle worker holds on to its decoders' memory, so it is ended after this long. */
 const IDLE_MS = 5000;
 
@@ -64,8 +64,11 @@ export class WorkerPool {
 
   private startJobs(): void {
     for (const job of this.queue) {
-      const seat = [...this.seats].find((each) => !each.job) ?? (this.seats.size < this.size ? this.hire() : undefined);
-      if (!seat) return;
+      // Reading can wait on a network for any time, so it has places of its own and holds up no other work.
+      const isReading = ({ request }: Job) => request.task === 'readModel';
+      const alike = [...this.seats].filter((each) => each.job && isReading(each.job) === isReading(job));
+      if (alike.length >= (isReading(job) ? MAX_WORKERS : this.size)) continue;
+      const seat = [...this.seats].find((each) => !each.job) ?? this.hire();
       this.queue.delete(job);
       clearTimeout(seat.idleTimer);
       seat.job = job;

@@ -25,10 +25,12 @@ export async function measureSplit(renderer: Renderer): Promise<number> {
   const scene = renderer.createScene();
   try {
     const mesh = scene.createMesh(grid());
+    // Nothing here needs a worker.
+    scene.store.lodQueue.cancel(mesh);
     const target = { width: VIEW_PIXELS, height: VIEW_PIXELS };
     const camera = { eye: [0, 0, 1], orthoHeight: VIEW_PIXELS };
     const views = (['compute', 'hardware'] as const).map((raster) =>
-      renderer.createView({ scene, target, camera, raster, cull: false }),
+      renderer.createView({ scene, target, camera, raster, cull: false, lodError: 0 }),
     );
     await renderer.compile(scene);
     // Some drivers finish compiling at the first use.

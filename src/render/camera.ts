@@ -2,6 +2,8 @@ import { mat4d, vec3d } from 'wgpu-matrix';
 import { checkNumber, checkNumbers, invalid, merge } from '../check.js';
 import type { Bounds, Vec3 } from '../geometry/bounds.js';
 
+import type { Size } from './target/target.js';
+
 /** There is no far plane: a perspective view reaches infinity, and an orthographic one fits what it sees. */
 export interface Camera {
   eye: Vec3;
@@ -59,22 +61,48 @@ function unit(vector: Vec3 | Float64Array): Float64Array {
   return vec3d.divScalar(vector, vec3d.length(vector));
 }
 
-/** For points relative to the eye. `fitDepth` in projection.wgsl says what z is. `shift` moves the picture, in NDC. */
-export function clipFromRelative(camera: Camera, aspect: number, shift: readonly number[]): Float64Array {
+/** A camera, worked out for a view of some size. */
+export interface Projection {
+  eye: Vec3;
+  forward: Float64Array;
+  perspective: boolean;
+  /** For points relative to the eye. `fitDepth` in projection.wgsl says what z is. */
+  clipFromRelative: Float64Array;
+  /** In the world; with perspective, at a distance of 1. */
+  pixelSize: number;
+}
+
+/** `shift` moves the picture, in pixels. */
+export function project(camera: Camera, { width, height }: Size, shift: readonly number[]): Projection {
   const [right, up, forward] = cameraAxes(camera);
-  const { orthoHeight } = camera;
-  const scale = orthoHeight ? 2 / orthoHeight : 1 / Math.tan((camera.fov * Math.PI) / 360);
-  const near = camera.near ?? vec3d.distance(camera.eye, camera.target) * NEAR_FRACTION;
+  const { eye, orthoHeight } = camera;
+  const pixelSize = (orthoHeight ?? 2 * Math.tan((camera.fov * Math.PI) / 360)) / height;
   const matrix = mat4d.create();
-  for (let axis = 0; axis < 3; axis++) {
-    matrix[axis * 4] = (right[axis] * scale) / aspect;
-    matrix[axis * 4 + 1] = up[axis] * scale;
-    if (orthoHeight) matrix[axis * 4 + 2] = -forward[axis];
-    else matrix[axis * 4 + 3] = forward[axis];
+  for (let column = 0; column < 4; column++) {
+    const [x, y, ahead] = column < 3 ? [right[column], up[column], forward[column]] : [0, 0, 0];
+    const w = orthoHeight ? Number(column === 3) : ahead;
+    matrix[column * 4] = ((x / pixelSize + shift[0] * w) * 2) / width;
+    matrix[column * 4 + 1] = ((y / pixelSize + shift[1] * w) * 2) / height;
+    matrix[column * 4 + 2] = orthoHeight ? -ahead : 0;
+    matrix[column * 4 + 3] = w;
   }
-  if (orthoHeight) matrix[15] = 1;
-  else matrix[14] = near;
-  return mat4d.multiply(mat4d.translation([shift[0], shift[1], 0]), matrix);
+  if (!orthoHeight) matrix[14] = camera.near ?? vec3d.distance(eye, camera.target) * NEAR_FRACTION;
+  return { eye, forward, perspective: !orthoHeight, clipFromRelative: matrix, pixelSize };
+}
+
+/** A lattice within the pixel, in which each sample has its own row and column. One sample is at the centre. */
+export function sampleShift(index: number, count: number): [number, number] {
+  const greatestDivisor = (a: number, b: number): number => (b === 0 ? a : greatestDivisor(b, a % b));
+  // A step near the golden section spreads the points most evenly.
+  let step = Math.round(count * 0.382);
+  while (greatestDivisor(step, count) !== 1) step++;
+  return [(index + 0.5) / count - 0.5, (((index * step + (step >> 1)) % count) + 0.5) / count - 0.5];
+}
+
+/** The least and greatest distance ahead that a box can be at. */
+export function depthRangeOf({ eye, forward }: Projection, { min, max }: Bounds): number[] {
+  const ahead = vec3d.dot(vec3d.subtract(vec3d.midpoint(min, max), eye), forward);
+  return [-1, 1].map((side) => Math.max(ahead + (side * vec3d.distance(min, max)) / 2, 1e-20));
 }
 
 /** A camera that looks the same way, and just shows all of `bounds`. Empty bounds change nothing. */

@@ -1,7 +1,7 @@
-// A view's frame, as a list of passes. The list is the same whatever the scene holds.
+// A view's frame, as a list of passes. The list is the same for ten objects and for two million.
 import type { Gpu } from '../gpu/gpu.js';
 import { prepareStaging } from '../scene/textures/staging.js';
-import { countInstances, selectClusters, selectInstances } from './cull/cull.js';
+import { countInstances, selectClusters, selectGroups, selectInstances } from './cull/cull.js';
 import { Counter, Feature, Stage, ViewUniform } from './layout.js';
 import type { Painting } from './painting.js';
 import type { Plan } from './plan.js';
@@ -11,57 +11,114 @@ import { BINS, binVariant, hardwareRaster, orderRuns, rasteriseInHardware } from
 import { drawDirect } from './raster/object-draws.js';
 import { shade } from './shade/shade.js';
 import { composite, compositeProgram } from './target/composite.js';
-import { type Shot, uploadViewUniform } from './view-uniform.js';
+import { uploadFrozenView, uploadView } from './view-uniform.js';
 
-export function recordFrame(painting: Painting, shot: Shot): void {
-  const { gpu, plan, area, lists, bindings } = painting;
-  const orthographic = shot.camera.orthoHeight !== null;
+export function recordFrame(painting: Painting): void {
+  const { gpu, shot, area, bindings } = painting;
   for (let sample = 0; sample < shot.settings.samples; sample++) {
-    uploadViewUniform(painting, shot, sample);
-    if (orthographic) copyDepthRange(painting, ViewUniform.at.previousDepthRange);
-    clear(painting);
-    painting.dispatch(countInstances, 0, lists.groups.instances);
-    if (orthographic) copyDepthRange(painting, ViewUniform.at.depthRange);
-
-    cullAndRasterise(painting, plan.encode === 'gpu' ? 0 : Stage.OBJECT_DRAWS);
-    if (plan.culling) {
-      buildPyramid(painting);
-      cullAndRasterise(painting, Stage.LATE);
-    }
-    if (plan.compute) writeComputeIds(painting);
-    painting.dispatch(shade, 0, Math.ceil(area.width / 8), Math.ceil(area.height / 8));
+    painting.startSample(sample);
+    if (painting.chunks.length === 1) drawWhole(painting);
+    else drawInChunks(painting);
   }
   if (shot.surface.compositeFormat) composite(gpu, bindings.picture, shot.surface.texture(), area);
 }
 
-function cullAndRasterise(painting: Painting, stage: number): void {
-  const { plan, lists, memory } = painting;
-  painting.dispatch(selectInstances, stage, lists.groups.instances);
-  painting.dispatch(selectClusters, stage, lists.groups.clusters);
-  if (plan.compute) rasteriseInCompute(painting, stage);
-  if (plan.encode === 'direct') drawDirect(painting);
-  else if (plan.encode === 'cpu') memory.drawBundle.draw(painting);
-  else if (plan.hardware) rasteriseInHardware(painting, stage);
+function drawWhole(painting: Painting): void {
+  keepDepthRange(painting, ViewUniform.at.previousDepthRange);
+  clearVisibility(painting);
+  count(painting, 0, Counter.DEPTH_RANGE);
+  keepDepthRange(painting, ViewUniform.at.depthRange);
+  cullAndRasterise(painting, 0);
+  if (painting.plan.culling) {
+    buildPyramid(painting);
+    cullAndRasterise(painting, Stage.LATE);
+  }
+  if (painting.shot.frozen) clearVisibility(painting);
+  finish(painting);
 }
 
-function clear({ gpu, plan, area, lists, bindings }: Painting): void {
+/**
+ * Chunks take turns with the lists, so the two phases cannot share them. Here the early phase only makes the pyramid;
+ * then each chunk draws all that passes it, and is shaded before the next reuses the ids.
+ */
+function drawInChunks(painting: Painting): void {
+  const chunks = [...painting.chunks.keys()];
+  keepDepthRange(painting, ViewUniform.at.previousDepthRange);
+  if (painting.isOrthographic)
+    for (const chunk of chunks) count(painting, chunk, chunk > 0 ? Counter.OF_CHUNK : Counter.DEPTH_RANGE);
+  keepDepthRange(painting, ViewUniform.at.depthRange);
+  if (painting.plan.culling) {
+    clearVisibility(painting);
+    for (const chunk of chunks) {
+      count(painting, chunk, Counter.OF_CHUNK);
+      cullAndRasterise(painting, 0, chunk > 0);
+    }
+    buildPyramid(painting);
+    painting.previous = painting.current;
+    keepDepthRange(painting, ViewUniform.at.previousDepthRange);
+  }
+  clearVisibility(painting);
+  for (const chunk of chunks) {
+    count(painting, chunk, chunk > 0 ? Counter.OF_CHUNK : Counter.OF_FRAME);
+    cullAndRasterise(painting, 0, false, !painting.shot.frozen);
+    finish(painting);
+  }
+}
+
+/** Starts on a chunk, with the counters from `clearFrom` on at zero. */
+function count(painting: Painting, chunk: number, clearFrom: number): void {
+  const { gpu, plan, lists, bindings } = painting;
+  painting.useChunk(chunk);
+  uploadView(painting);
   const { encoder } = gpu.recorder;
-  encoder.clearBuffer(bindings.counters);
-  encoder.clearBuffer(bindings.visibility, 0, area.width * area.height * 8);
+  encoder.clearBuffer(bindings.counters, clearFrom * 4);
   // Encoding draws reads every slot, also those that culling skipped.
   if (plan.hardware) encoder.clearBuffer(bindings.lists, lists.uniforms.slotsAt * 4, lists.uniforms.slotCount * 4);
+  painting.dispatch(countInstances, 0, painting.cellCount);
 }
 
-function copyDepthRange({ gpu, memory }: Painting, field: number): void {
+function cullAndRasterise(painting: Painting, stage: number, overHardware = stage === Stage.LATE, draws = true): void {
+  const { plan, lists, memory } = painting;
+  painting.dispatch(selectInstances, stage, painting.cellCount);
+  for (let height = plan.treeHeight; height > 1; height--) {
+    painting.dispatch(selectGroups, stage + height * Stage.HEIGHT, lists.groups.nodes);
+  }
+  painting.dispatch(selectClusters, stage, lists.groups.clusters);
+  if (plan.compute && draws) rasteriseInCompute(painting, stage);
+  if (plan.encode === 'direct') drawDirect(painting);
+  else if (plan.encode === 'cpu') memory.drawBundle.draw(painting);
+  else if (plan.hardware) rasteriseInHardware(painting, stage, overHardware);
+}
+
+function finish(painting: Painting): void {
+  const { gpu, plan, shot, area, bindings } = painting;
+  if (shot.frozen) {
+    // What the frozen camera selected is drawn from the live one.
+    uploadFrozenView(painting);
+    gpu.recorder.encoder.clearBuffer(bindings.counters, Counter.SHARES * 4, 4);
+    rasteriseInCompute(painting, 0);
+  }
+  if (plan.compute) writeComputeIds(painting);
+  painting.dispatch(shade, painting.sample % 2, Math.ceil(area.width / 8), Math.ceil(area.height / 8));
+}
+
+function clearVisibility({ gpu, area, bindings }: Painting): void {
+  gpu.recorder.encoder.clearBuffer(bindings.visibility, 0, area.width * area.height * 8);
+}
+
+/** Copies the range that counting found, in this frame or the last, to a field of the view's uniform. */
+function keepDepthRange({ gpu, memory, isOrthographic }: Painting, field: number): void {
   const { counters, uniforms, uniformAt } = memory;
-  gpu.recorder.encoder.copyBufferToBuffer(counters, Counter.DEPTH_RANGE * 4, uniforms, uniformAt + field * 4, 8);
+  if (isOrthographic)
+    gpu.recorder.encoder.copyBufferToBuffer(counters, Counter.DEPTH_RANGE * 4, uniforms, uniformAt + field * 4, 8);
 }
 
 /** Compiles, in the background, the pipelines that `recordFrame` will ask for. */
 export async function prepareFrame(gpu: Gpu, plan: Plan, compositeFormat?: GPUTextureFormat): Promise<void> {
   const { pipelines } = gpu;
-  const passes = [shade, countInstances, selectInstances, selectClusters];
-  if (plan.compute) passes.unshift(computeRasterFor(gpu.device));
+  // A mesh can get its tree at any time, when its levels of detail arrive.
+  const passes = [shade, countInstances, selectInstances, selectGroups, selectClusters];
+  if (plan.compute) passes.unshift(computeRasterFor(gpu.device, plan));
   if (plan.culling) passes.push(depthPyramid);
   if (plan.hardware && plan.encode === 'gpu') passes.push(orderRuns);
   await Promise.all([

@@ -1,29 +1,33 @@
 // The records that the passes of a view hand to each other.
 import { TEXTURE_SLOTS } from '../formats/model-data.js';
 import * as geometry from '../geometry/layout.js';
+import { TEXTURE_ROW_QUADS } from '../gpu/mirrors.js';
 import { defineStruct, numbered, wgslConstants } from '../gpu/struct.js';
 import * as scene from '../scene/layout.js';
 
 export const GROUP_SIZE = 64;
-/** The most workgroups of a dispatch over a list; each then loops. An indirect dispatch costs more than idle ones. */
-export const MAX_GROUPS = 4096;
 /** The most workgroups that put hardware runs in order. */
 export const ORDER_GROUPS = 256;
+/** Slots are summed by cell of instances, and by region of this many cells. */
+const REGION_CELLS = 64;
 /** The depth pyramid's levels. A texel of the finest covers 4x4 pixels. */
 export const PYRAMID_LEVELS = 8;
 /** A slot's word in the lists has this many bits for its object. */
-export const OBJECT_BITS = 24;
+const OBJECT_BITS = Math.log2(scene.CHUNK_INSTANCES);
+/** A depth range is the bits of the farthest distance, and these less the nearest's, so that both grow from zero. */
+export const NEAREST_BITS_FROM = 0x7f000000;
 
 export const TONE_MAPS = ['neutral', 'aces', 'none'] as const;
+export const DEBUG_VIEWS = ['none', 'clusters', 'lod', 'triangles', 'overdraw', 'rasteriser'] as const;
 
 /** "Relative" space is the world with the eye at its origin. */
 export const ViewUniform = defineStruct('View', {
-  clipFromRelative: 'mat4x4f',
-  /** The camera that the depth pyramid of the last frame was made with. */
-  previousClipFromRelative: 'mat4x4f',
   /** Copied from the counters; see `fitDepth`. */
   depthRange: 'vec2u',
   previousDepthRange: 'vec2u',
+  clipFromRelative: 'mat4x4f',
+  /** The camera that the depth pyramid was made with. */
+  previousClipFromRelative: 'mat4x4f',
   eyeCell: 'vec3i',
   /** 1 for a perspective camera, 0 for an orthographic one. */
   perspective: 'f32',
@@ -32,25 +36,35 @@ export const ViewUniform = defineStruct('View', {
   forward: 'vec3f',
   /** Clusters whose triangles are about this many pixels across, or more, go to the hardware rasteriser. */
   splitPixels: 'f32',
+  /** Zero, unless culling is frozen: relative space is then around the frozen eye. */
+  originFromEye: 'vec3f',
+  /** The error that is allowed, at a distance of 1 if the view has perspective. */
+  lodScale: 'f32',
   size: 'vec2u',
   /** The viewport's corner in the target. */
   origin: 'vec2u',
   /** For each level: its offset, width and height. */
   pyramidLevels: 'array<vec4u, 8>',
 
+  /** Which chunk of instances this is, and how many there are. */
+  chunk: 'vec2u',
   instanceCount: 'u32',
-  /** How many blocks of `GROUP_SIZE` instances each workgroup takes. */
-  blocksPerGroup: 'u32',
-  slotCount: 'u32',
-  slotsPerOrderGroup: 'u32',
-  // Where each list starts; see lists.ts.
-  groupTotalsAt: 'u32',
+  sceneVersion: 'u32',
+  // Where each list starts, and its size; see lists.ts.
+  queuesAt: 'vec4u',
+  cellTotalsAt: 'u32',
   slotsAt: 'u32',
-  batchesAt: 'u32',
+  slotCount: 'u32',
   runsAt: 'u32',
   sharesAt: 'u32',
   shareCapacity: 'u32',
+  orderGroups: 'u32',
+  spillStart: 'u32',
   usesHardware: 'u32',
+  /** 1 when the CPU has written a draw for each object. */
+  objectDraws: 'u32',
+  /** Vertices are snapped to this many 256ths of a pixel. */
+  snapStep: 'f32',
   straightAlpha: 'u32',
 
   sunDirection: 'vec3f',
@@ -63,14 +77,15 @@ export const ViewUniform = defineStruct('View', {
   sampleCount: 'u32',
   /** Linear and premultiplied. */
   background: 'vec4f',
+  debug: 'u32',
 });
 
 /** An instance that survived culling, in the form that all later passes read. */
 export const VisibleObject = defineStruct('Object', {
   relativeFromLocal: 'mat3x4f',
-  /** The slot of its first cluster. A triangle's id is its cluster's slot and `TRIANGLE_BITS` of its own. */
-  firstSlot: 'u32',
-  clusters: 'u32',
+  /** A cluster's slot is this plus its index in the mesh. A triangle's id is the slot and `TRIANGLE_BITS` of its own. */
+  slotOfRoot: 'u32',
+  geometry: 'u32',
   material: 'u32',
   /** The scene's `State`, the flags below, and in the high half a seed that is the same in every frame. */
   state: 'u32',
@@ -78,46 +93,67 @@ export const VisibleObject = defineStruct('Object', {
 
 const ObjectState = { MIRRORED: 256, LATE: 512 } as const;
 
-/** Which use of a program a dispatch is. One pipeline serves them all, so that they round alike. */
-export const Stage = { LATE: 1, SHARES: 2, IDS: 4, COARSE: 8, OBJECT_DRAWS: 16 } as const;
-export const STAGE_COUNT = 32;
+/** Which use of a program a dispatch is: flags, plus `HEIGHT` times a height in a tree. One pipeline serves all. */
+export const Stage = { LATE: 1, SHARES: 2, IDS: 4, COARSE: 8, HEIGHT: 8 } as const;
+export const STAGE_COUNT = Stage.HEIGHT * (geometry.MAX_TREE_HEIGHT + 1);
 
 /** Word offsets in a view's counters. "By phase" is early, then late. */
 export const Counter = {
   DEPTH_RANGE: 0,
-  OBJECTS: 2,
-  BATCHES: 3,
-  CLUSTERS: 4,
-  TRIANGLES: 5,
+  /** From here they are summed over the frame, for the statistics. */
+  OF_FRAME: 2,
+  DRAWN_OBJECTS: 2,
+  CLUSTERS: 3,
+  TRIANGLES: 4,
+  COARSENING: 5,
+  /** From here they start again with each chunk. */
+  OF_CHUNK: 6,
+  OBJECTS: 6,
+  /** A bit for each coarsening whose slots do not fit. */
+  OVERFLOWS: 7,
+  /** By coarsening. */
+  SLOTS: 8,
+  /** By height and phase. */
+  QUEUES: 12,
   /** By phase. */
-  COMPUTE_RUNS: 6,
+  COMPUTE_RUNS: 20,
   /** By phase, then for the id pass. */
-  SHARES: 8,
+  SHARES: 22,
   /** Arguments of an indirect draw for each bin. */
-  DRAWS: 16,
+  DRAWS: 32,
+  /** By region and coarsening. */
+  REGION_SLOTS: 48,
   /** By phase, ordering workgroup and bin. */
-  HARDWARE_RUNS: 32,
+  HARDWARE_RUNS: 48 + (4 * scene.CHUNK_INSTANCES) / scene.CELL_INSTANCES / REGION_CELLS,
 } as const;
 export const COUNTER_WORDS = Counter.HARDWARE_RUNS + 2 * ORDER_GROUPS * scene.BIN_COUNT;
 
-/** Parts of the shaders that are compiled only for scenes that need them. */
-export const Feature = { TEXTURES: 1, MASKS: 2, WIDENING: 4 } as const;
+/** Parts of the shaders that are compiled only for scenes and views that need them. */
+export const Feature = { TEXTURES: 1, MASKS: 2, WIDENING: 4, SPILL: 8, DEBUG: 16 } as const;
+
+const { TRIANGLE_BITS, RUN_TRIANGLES, LEVEL_BITS, BATCH_CLUSTERS, TREE_FAN, MAX_TREE_HEIGHT } = geometry;
+const { BIN_COUNT, WORLD_CELL_SIZE, CELL_INSTANCES } = scene;
 
 const constants = [
-  wgslConstants({ GROUP_SIZE, ORDER_GROUPS, PYRAMID_LEVELS, OBJECT_BITS, NONE: 0xffffffff }),
-  wgslConstants({ TRIANGLE_BITS: geometry.TRIANGLE_BITS, RUN_TRIANGLES: geometry.RUN_TRIANGLES }),
-  wgslConstants({ BATCH_CLUSTERS: scene.BATCH_CLUSTERS, BIN_COUNT: scene.BIN_COUNT, CELL_SIZE: scene.CELL_SIZE }),
-  wgslConstants({ INSTANCE: scene.Instance.quads, CLUSTER: geometry.Cluster.quads }, 'QUADS_OF_'),
-  wgslConstants({ MATERIAL: scene.Material.quads, TEXTURE_SLOT: scene.TextureSlot.quads }, 'QUADS_OF_'),
+  wgslConstants({ GROUP_SIZE, ORDER_GROUPS, REGION_CELLS, PYRAMID_LEVELS, OBJECT_BITS, NEAREST_BITS_FROM }),
+  wgslConstants({ TRIANGLE_BITS, RUN_TRIANGLES, LEVEL_BITS, BATCH_CLUSTERS, TREE_FAN, MAX_TREE_HEIGHT }),
+  wgslConstants({ BIN_COUNT, WORLD_CELL_SIZE, CELL_INSTANCES, SPILL_ROW_QUADS: TEXTURE_ROW_QUADS }),
+  wgslConstants({ DIRECTORY: geometry.Directory.quads, CLUSTER: geometry.Cluster.quads }, 'QUADS_OF_'),
+  wgslConstants(
+    { INSTANCE: scene.Instance.quads, MATERIAL: scene.Material.quads, TEXTURE_SLOT: scene.TextureSlot.quads },
+    'QUADS_OF_',
+  ),
   wgslConstants(geometry.Attribute, 'HAS_'),
-  wgslConstants(geometry.STREAM_WORDS, 'WORDS_OF_'),
+  wgslConstants(geometry.STREAM_BITS, 'BITS_OF_'),
   wgslConstants({ ...scene.State, ...ObjectState }, 'IS_'),
   wgslConstants(Stage, 'STAGE_'),
   wgslConstants(Counter, 'COUNT_'),
   wgslConstants({ ...numbered(TEXTURE_SLOTS), TEXTURE_SLOT_COUNT: TEXTURE_SLOTS.length }),
   wgslConstants(numbered(TONE_MAPS), 'TONE_MAP_'),
+  wgslConstants(numbered(DEBUG_VIEWS), 'DEBUG_'),
   ViewUniform.wgsl,
   VisibleObject.wgsl,
+  scene.InstanceCell.wgsl,
 ].join('');
 
 /** What every pass's shader begins with. */

@@ -1,76 +1,92 @@
-// The lists of a view share one buffer. All but the last are sized for the whole scene in view, so none can overflow.
+// The lists of a view share one buffer, and serve one chunk of instances at a time. All follow from the number of
+// slots, which the GPU counts before it fills any, so none can overflow.
 //
-//   instances     a word for each: its first slot, or NONE once it is culled or drawn
-//   group totals  the slots that each workgroup of instances takes
-//   slots         a word for each cluster of an instance in view; see slots.wgsl
-//   batches       two words for each: an object, and the last of its clusters in the batch
-//   runs          a word for each run of triangles to rasterise
-//   shares        two words for each: a large triangle's id, and the first of the threads that draw this share
+//   instances    a word for each; see cull/place.wgsl
+//   cell totals  four words for each cell of instances: its slots at each coarsening
+//   slots        a word for each cluster that an instance in view can use; see slots.wgsl
+//   queues       one for each height of the tree, of three words for each item; see cull/queues.wgsl
+//   runs         a word for each run of triangles to rasterise
+//   shares       two words for each: a large triangle's id, and the first of the threads that draw this share
 import { DrawlessError } from '../errors.js';
-import { MAX_CLUSTER_TRIANGLES, RUN_TRIANGLES, TRIANGLE_BITS } from '../geometry/layout.js';
-import { alignUp, mebibytes } from '../gpu/sizes.js';
-import { BATCH_CLUSTERS } from '../scene/layout.js';
+import {
+  BATCH_CLUSTERS,
+  clustersUnder,
+  MAX_CLUSTER_TRIANGLES,
+  MAX_TREE_HEIGHT,
+  RUN_TRIANGLES,
+  TREE_FAN,
+  TRIANGLE_BITS,
+} from '../geometry/layout.js';
+import { mebibytes } from '../gpu/sizes.js';
+import { CELL_INSTANCES, CHUNK_INSTANCES } from '../scene/layout.js';
 import type { SceneStore } from '../scene/store.js';
-import { GROUP_SIZE, MAX_GROUPS, OBJECT_BITS, ORDER_GROUPS } from './layout.js';
+import { GROUP_SIZE, ORDER_GROUPS } from './layout.js';
 import type { Plan } from './plan.js';
 
-/** More than this in one frame could hold a GPU for long enough that the system resets it. */
-export const MAX_TRIANGLES = 1e9;
-export const MAX_CPU_ENCODED_TRIANGLES = 200e6;
+/** More than this at full detail could hold a GPU for long enough that the system resets it. */
+const MAX_TRIANGLES = 1e9;
+const MAX_CPU_ENCODED_TRIANGLES = 200e6;
 const MIN_SHARES = 2 ** 16;
+const ITEM_WORDS = 3;
 
 export type Lists = ReturnType<typeof layOutLists>;
 
 /** Also gives the workgroups of each dispatch over a list. Refuses a scene that is too large to draw. */
 export function layOutLists(store: SceneStore, plan: Plan, pixels: number) {
-  const { clusters, batches, runs } = store.totals;
-  const instanceCount = store.instances.end;
-  const groupsFor = (threads: number, most = MAX_GROUPS) =>
+  const instances = Math.min(store.instances.end, CHUNK_INSTANCES);
+  // Each instance's root always has room.
+  const { clusters, runs: mostRuns } = plan.lodError > 0 ? store.totals.all : store.totals.full;
+  const slots = plan.lodError > 0 ? Math.min(clusters, Math.max(plan.maxClusters, instances)) : clusters;
+  const runs = Math.min(mostRuns, (slots * MAX_CLUSTER_TRIANGLES) / RUN_TRIANGLES);
+  // A range of n clusters makes n / size items and at most two more, and reaches a height only if n is past its size.
+  const itemsAt = (height: number) =>
+    height > plan.treeHeight
+      ? 0
+      : Math.ceil(height > 1 ? (3 * slots) / clustersUnder(height) : slots / (BATCH_CLUSTERS - 1) + instances);
+
+  const slotsAt = instances + Math.ceil(instances / CELL_INSTANCES + 1) * 4;
+  const queuesAt: number[] = [];
+  let runsAt = slotsAt + slots + 1;
+  for (let height = 1; height <= MAX_TREE_HEIGHT; height++) {
+    queuesAt.push(runsAt);
+    runsAt += itemsAt(height) * ITEM_WORDS;
+  }
+  const groupsFor = (threads: number, most = plan.maxGroups) =>
     Math.min(Math.ceil(Math.max(threads, 1) / GROUP_SIZE), most);
   const groups = {
-    instances: groupsFor(instanceCount),
-    clusters: groupsFor(batches * BATCH_CLUSTERS),
-    order: groupsFor(clusters, ORDER_GROUPS),
+    nodes: groupsFor(itemsAt(2) * TREE_FAN),
+    clusters: groupsFor(itemsAt(1) * BATCH_CLUSTERS),
+    order: groupsFor(slots, Math.min(ORDER_GROUPS, plan.maxGroups)),
     runs: groupsFor(runs * RUN_TRIANGLES),
     shares: groupsFor(pixels / 4),
   };
-  const slotsAt = instanceCount + groups.instances;
-  const batchesAt = slotsAt + clusters;
-  const runsAt = batchesAt + batches * 2;
   const uniforms = {
-    instanceCount,
-    blocksPerGroup: Math.ceil(instanceCount / (groups.instances * GROUP_SIZE)),
-    slotCount: clusters,
-    slotsPerOrderGroup: alignUp(Math.max(clusters, 1) / groups.order, GROUP_SIZE),
-    groupTotalsAt: instanceCount,
+    slotCount: slots + 1,
+    orderGroups: groups.order,
+    cellTotalsAt: instances,
     slotsAt,
-    batchesAt,
     runsAt,
     sharesAt: runsAt + runs,
     shareCapacity: plan.compute ? Math.max(Math.ceil(pixels / 4), MIN_SHARES) : 0,
   };
   const bytes = (uniforms.sharesAt + uniforms.shareCapacity * 2) * 4;
-  checkLimits(store, plan, bytes);
-  return { uniforms, groups, bytes };
+  checkLimits(store, plan, slots, bytes);
+  return { uniforms, queuesAt, groups, bytes };
 }
 
-function checkLimits({ totals, gpu }: SceneStore, { encode }: Plan, listBytes: number): void {
-  const byCpu = encode !== 'gpu';
-  // Ids and vertex indices have 32 bits.
-  const limits = [
-    ['triangles', totals.triangles, byCpu ? MAX_CPU_ENCODED_TRIANGLES : MAX_TRIANGLES],
-    ['instances', totals.instances, 2 ** OBJECT_BITS],
-    ['clusters', totals.clusters, byCpu ? 2 ** 32 / (MAX_CLUSTER_TRIANGLES * 3) : 2 ** (32 - TRIANGLE_BITS)],
-    ['runs of triangles', totals.runs, 2 ** 32 / (RUN_TRIANGLES * 3)],
-  ] as const;
-  for (const [what, count, limit] of limits) {
-    if (count <= limit) continue;
-    const most = Math.floor(limit).toLocaleString('en');
-    throw new DrawlessError(
-      'limit',
-      `The scene has ${count.toLocaleString('en')} ${what}, and encode '${encode}' draws at most ${most}`,
-    );
-  }
+function checkLimits({ totals, instances, gpu }: SceneStore, plan: Plan, slots: number, listBytes: number): void {
+  const byCpu = plan.encode !== 'gpu';
+  const refuseAbove = (limit: number, count: number, what: string) => {
+    if (count <= limit) return;
+    const [found, most] = [count, Math.floor(limit)].map((value) => value.toLocaleString('en'));
+    const setting = byCpu ? `encode '${plan.encode}'` : `lodError ${plan.lodError}`;
+    throw new DrawlessError('limit', `The scene has ${found} ${what}, and ${setting} draws at most ${most}`);
+  };
+  if (plan.lodError === 0)
+    refuseAbove(byCpu ? MAX_CPU_ENCODED_TRIANGLES : MAX_TRIANGLES, totals.full.triangles, 'triangles');
+  if (byCpu) refuseAbove(CHUNK_INSTANCES, instances.end, 'instances');
+  // A vertex index has 32 bits.
+  refuseAbove(2 ** (32 - TRIANGLE_BITS) / 3 - 1, slots, 'clusters');
   if (listBytes > gpu.maxBindingBytes) {
     const [needed, most] = [listBytes, gpu.maxBindingBytes].map(mebibytes);
     throw new DrawlessError(

@@ -2,23 +2,44 @@ import { viewOf } from '../gpu/bind-groups.js';
 import type { Gpu } from '../gpu/gpu.js';
 import type { Program } from '../gpu/program.js';
 import { BufferUsage, TextureUsage } from '../gpu/usage.js';
+import type { Chunk } from '../scene/heaps.js';
+import { CELL_INSTANCES, CHUNK_INSTANCES } from '../scene/layout.js';
+import type { Lighting } from '../scene/lighting.js';
 import type { SceneStore } from '../scene/store.js';
-import { Stage, VisibleObject } from './layout.js';
+import { type Camera, type Projection, project, sampleShift } from './camera.js';
+import { STAGE_COUNT, Stage, VisibleObject } from './layout.js';
 import { type Lists, layOutLists } from './lists.js';
 import type { BindingName, Pass } from './pass.js';
 import type { Plan } from './plan.js';
 import { DEPTH_FORMAT, ID_FORMAT } from './raster/hardware.js';
+import type { ViewSettings } from './settings.js';
 import { checkViewSize, type Surface, type Viewport } from './target/target.js';
 import type { ViewMemory } from './view-memory.js';
+
+/** What a picture depends on besides the scene's objects. */
+export interface Shot {
+  camera: Camera;
+  /** The camera that culls and picks detail, where that is not the one that draws. */
+  frozen?: Camera;
+  settings: ViewSettings;
+  lighting: Lighting;
+  surface: Surface;
+}
 
 const STAGE_NAMES = Object.entries({ late: Stage.LATE, ids: Stage.IDS, large: Stage.SHARES });
 
 /** One view in one frame: all that its passes bind, and the means to record them. */
 export class Painting {
   readonly gpu: Gpu;
-  readonly features: number;
   readonly lists: Lists;
+  readonly chunks: Chunk[];
   readonly bindings;
+  readonly isOrthographic: boolean;
+  sample = 0;
+  chunk = 0;
+  /** How the culling camera projects, in this sample and when the pyramid was made. */
+  current!: Projection;
+  previous!: Projection;
 
   /** Refuses what is too large before it records anything; then uploads the scene's changes and borrows scratch. */
   constructor(
@@ -26,48 +47,81 @@ export class Painting {
     readonly memory: ViewMemory,
     readonly plan: Plan,
     readonly area: Viewport,
-    surface: Surface,
-    samples: number,
+    readonly shot: Shot,
   ) {
     const { gpu } = store;
+    const { surface, settings } = shot;
     const pixels = area.width * area.height;
     checkViewSize(gpu, area);
     this.gpu = gpu;
-    this.features = plan.features;
     this.lists = layOutLists(store, plan, pixels);
+    this.isOrthographic = (shot.frozen ?? shot.camera).orthoHeight !== null;
 
     const scene = store.flush();
     const { RENDER_ATTACHMENT, TEXTURE_BINDING, STORAGE_BINDING } = TextureUsage;
     const buffer = (label: string, bytes: number) =>
       gpu.scratch.buffer(label, bytes, BufferUsage.STORAGE | BufferUsage.COPY_DST);
     const texture = (label: string, used: boolean, format: GPUTextureFormat, usage: number) =>
-      gpu.scratch.texture(label, used ? area.width : 1, used ? area.height : 1, format, usage | TEXTURE_BINDING);
-    const picture = surface.compositeFormat
-      ? texture('picture', true, 'rgba8unorm', STORAGE_BINDING)
-      : surface.texture();
+      viewOf(
+        gpu.scratch.texture(label, used ? area.width : 1, used ? area.height : 1, format, usage | TEXTURE_BINDING),
+      );
+    this.chunks = scene.chunks;
     this.bindings = {
-      ...scene,
       view: memory.view,
       stage: memory.stages[0],
+      tables: scene.tables,
+      geometry: scene.geometry,
+      spilledGeometry: scene.spilledGeometry,
+      instances: scene.chunks[0].instances,
+      cells: scene.chunks[0].cells,
+      atlas: scene.atlas,
+      srgbAtlas: scene.srgbAtlas,
+      atlasSampler: scene.atlasSampler,
       counters: memory.counters,
       pyramid: memory.pyramidFor(area).buffer,
-      objects: buffer('objects', store.totals.instances * VisibleObject.words * 4),
+      objects: buffer('objects', Math.min(store.totals.instances, CHUNK_INSTANCES) * VisibleObject.words * 4),
       lists: buffer('lists', this.lists.bytes),
       visibility: buffer('visibility', pixels * 8),
-      accumulation: buffer('accumulation', samples > 1 ? pixels * 8 : 0),
-      hardwareIds: viewOf(texture('hardware ids', plan.hardware, ID_FORMAT, RENDER_ATTACHMENT)),
-      hardwareDepth: viewOf(texture('hardware depth', plan.hardware, DEPTH_FORMAT, RENDER_ATTACHMENT)),
-      picture: viewOf(picture),
+      hardwareIds: texture('hardware ids', plan.hardware, ID_FORMAT, RENDER_ATTACHMENT),
+      hardwareDepth: texture('hardware depth', plan.hardware, DEPTH_FORMAT, RENDER_ATTACHMENT),
+      lastMean: texture('even samples', settings.samples > 1, 'rg32uint', STORAGE_BINDING),
+      nextMean: texture('odd samples', settings.samples > 1, 'rg32uint', STORAGE_BINDING),
+      picture: surface.compositeFormat
+        ? texture('picture', true, 'rgba8unorm', STORAGE_BINDING)
+        : viewOf(surface.texture()),
     } satisfies Record<BindingName, GPUBindingResource>;
+  }
+
+  get cellCount(): number {
+    return Math.max(Math.ceil(this.chunks[this.chunk].count / CELL_INSTANCES), 1);
+  }
+
+  startSample(sample: number): void {
+    const { bindings, memory, shot } = this;
+    this.sample = sample;
+    [bindings.lastMean, bindings.nextMean] = [bindings.nextMean, bindings.lastMean];
+    this.current = this.project(shot.frozen ?? shot.camera);
+    this.previous = memory.previous ?? this.current;
+    memory.previous = this.current;
+  }
+
+  project(camera: Camera): Projection {
+    return project(camera, this.area, sampleShift(this.sample, this.shot.settings.samples));
+  }
+
+  useChunk(chunk: number): void {
+    this.chunk = chunk;
+    this.bindings.instances = this.chunks[chunk].instances;
+    this.bindings.cells = this.chunks[chunk].cells;
   }
 
   bindGroup(program: Program<BindingName>, stage: number): GPUBindGroup {
     this.bindings.stage = this.memory.stages[stage];
-    return this.memory.bindGroups.get(program, stage, this.bindings);
+    return this.memory.bindGroups.get(program, this.chunk * STAGE_COUNT + stage, this.bindings);
   }
 
   dispatch(pass: Pass, stage: number, x: number, y = 1): void {
-    const pipeline = this.gpu.pipelines.compute(pass, this.features & pass.features);
+    const pipeline = this.gpu.pipelines.compute(pass, this.plan.features & pass.features);
     this.gpu.recorder.dispatch(this.labelOf(pass, stage), pipeline, this.bindGroup(pass, stage), x, y);
   }
 

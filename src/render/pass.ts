@@ -1,4 +1,4 @@
-// The binding table, and how a pass is declared. No pass binds more than six of the eight storage buffers that every
+// The binding table, and how a pass is declared. No pass binds more than seven of the eight storage buffers that every
 // device allows.
 import {
   type Binding,
@@ -16,13 +16,13 @@ const BUFFERS = {
   tables: 'array<vec4u>',
   geometry: 'array<vec4u>',
   instances: 'array<vec4u>',
+  cells: 'array<InstanceCell>',
   counters: 'array<atomic<u32>>',
   objects: 'array<Object>',
   lists: 'array<u32>',
   /** For each pixel: a triangle's id, then the bits of its depth. Depth is reversed, and 0 is empty. */
   visibility: 'array<vec2u>',
   pyramid: 'array<f32>',
-  accumulation: 'array<vec2u>',
 } as const;
 
 const OTHERS = {
@@ -33,12 +33,17 @@ const OTHERS = {
   atlasSampler: sampler,
   hardwareIds: readsTexture('uint'),
   hardwareDepth: readsTexture('depth'),
+  spilledGeometry: readsTexture('uint'),
+  /** The mean of a view's samples before this one and with it, as four unorm16. */
+  lastMean: readsTexture('uint'),
+  nextMean: writesTexture('2d', 'rg32uint'),
   picture: writesTexture(),
 } as const;
 
 type BufferName = keyof typeof BUFFERS;
 export type BindingName = BufferName | keyof typeof OTHERS;
 
+export const GEOMETRY = ['geometry', 'spilledGeometry'] as const;
 export const ATLAS = ['atlas', 'srgbAtlas', 'atlasSampler'] as const;
 export const HARDWARE_TARGETS = ['hardwareIds', 'hardwareDepth'] as const;
 

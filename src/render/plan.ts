@@ -2,23 +2,61 @@ import type { SceneStore } from '../scene/store.js';
 import { Feature } from './layout.js';
 import type { ViewSettings } from './settings.js';
 
+/** What a renderer has found out about its adapter. */
+export interface Tuning {
+  /** The size from which a triangle is faster in hardware. */
+  splitPixels: number;
+  /** How finely the hardware places vertices. */
+  subpixelBits: number;
+  /** The most workgroups of a dispatch over a list; each then loops. An indirect dispatch costs more than idle ones. */
+  maxGroups: number;
+}
+
 /** Which passes a view needs, and which variants of them. */
-export interface Plan {
+export interface Plan extends Tuning, Pick<ViewSettings, 'encode' | 'lodError' | 'maxClusters'> {
   features: number;
-  encode: ViewSettings['encode'];
   culling: boolean;
   hardware: boolean;
   compute: boolean;
-  splitPixels: number;
+  /** Whether the compute rasteriser counts fragments in place of writing ids. */
+  counting: boolean;
+  treeHeight: number;
 }
 
-/** `autoSplit` is the renderer's size in pixels from which a triangle is faster in hardware. */
-export function planFor({ needs }: SceneStore, { encode, raster, cull }: ViewSettings, autoSplit: number): Plan {
-  const splitPixels = encode === 'gpu' ? { auto: autoSplit, hardware: 0, compute: Infinity }[raster] : 0;
+export function planFor(
+  { needs, geometry, heaps, treeHeights }: SceneStore,
+  settings: ViewSettings,
+  tuning: Tuning,
+): Plan {
+  const { raster, debug, maxClusters } = settings;
+  const counting = debug === 'overdraw';
+  // Only the compute rasteriser can count fragments, or draw its runs again from another camera.
+  const forced = counting || settings.freezeCulling;
+  const encode = forced ? 'gpu' : settings.encode;
+  const byGpu = settings.encode === 'gpu';
+  const splitPixels = forced
+    ? Infinity
+    : byGpu
+      ? { auto: tuning.splitPixels, hardware: 0, compute: Infinity }[raster]
+      : 0;
   const features =
     (needs.textures > 0 ? Feature.TEXTURES : 0) |
     (needs.masks > 0 ? Feature.MASKS : 0) |
-    (needs.widening > 0 ? Feature.WIDENING : 0);
-  const culling = cull && encode === 'gpu';
-  return { features, encode, culling, hardware: splitPixels < Infinity, compute: splitPixels > 0, splitPixels };
+    (needs.widening > 0 ? Feature.WIDENING : 0) |
+    (geometry.end > heaps.spillStart ? Feature.SPILL : 0) |
+    (debug === 'none' ? 0 : Feature.DEBUG);
+  return {
+    subpixelBits: tuning.subpixelBits,
+    maxGroups: tuning.maxGroups,
+    splitPixels,
+    features,
+    encode,
+    counting,
+    maxClusters,
+    lodError: byGpu ? settings.lodError : 0,
+    culling: byGpu && settings.cull,
+    hardware: splitPixels < Infinity,
+    compute: splitPixels > 0,
+    treeHeight: Math.max(treeHeights.findLastIndex(Boolean), 1),
+  };
 }

@@ -7,9 +7,6 @@ fn phase() -> u32 {
   return stage & STAGE_LATE;
 }
 
-// Distances are kept as bits that grow as the range widens, so that atomicMax gathers both ends from zero.
-const NEAREST_BITS_FROM = 0x7f000000u;
-
 // Gives an orthographic view's z, which is minus the distance, a reversed depth within the range of what is in view.
 // A perspective view needs no range: its z is the near plane's distance, and its far plane is at infinity.
 fn fitDepth(z: f32, range: vec2u) -> f32 {

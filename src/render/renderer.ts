@@ -1,11 +1,12 @@
-import { invalid } from '../check.js';
+import { checkNumber, invalid } from '../check.js';
 import { DrawlessError } from '../errors.js';
 import type { Gpu } from '../gpu/gpu.js';
+import { probeSubpixelBits } from '../gpu/subpixel.js';
 import type { PassTimings } from '../gpu/timings.js';
 import type { Loader } from '../scene/loader.js';
 import { Scene } from '../scene/scene.js';
 import { prepareFrame } from './frame.js';
-import { planFor } from './plan.js';
+import { planFor, type Tuning } from './plan.js';
 import { DEFAULT_SETTINGS } from './settings.js';
 import { View, type ViewOptions } from './view.js';
 
@@ -33,7 +34,7 @@ export interface RendererParts {
   gpu: Gpu;
   loader: Loader;
   adapter: AdapterInfo;
-  splitPixels: number;
+  tuning: Tuning;
   /** The first error that the device reported, if any. No picture after it can be trusted. */
   failure(): DrawlessError | undefined;
   /** Gives back what was taken for this renderer alone. */
@@ -44,8 +45,7 @@ export interface RendererParts {
 export class Renderer {
   readonly device: GPUDevice;
   readonly adapter: AdapterInfo;
-  /** Under `raster: 'auto'`, triangles about this many pixels across, or more, go to the hardware rasteriser. */
-  splitPixels: number;
+
   private readonly gpu: Gpu;
   private readonly scenes = new Set<Scene>();
   private readonly views = new Set<View>();
@@ -58,7 +58,15 @@ export class Renderer {
     this.gpu = parts.gpu;
     this.device = parts.gpu.device;
     this.adapter = parts.adapter;
-    this.splitPixels = parts.splitPixels;
+  }
+
+  /** Under `raster: 'auto'`, triangles about this many pixels across, or more, go to the hardware rasteriser. */
+  get splitPixels(): number {
+    return this.parts.tuning.splitPixels;
+  }
+
+  set splitPixels(pixels: number) {
+    this.parts.tuning.splitPixels = pixels === Infinity ? pixels : checkNumber('splitPixels', pixels, 0);
   }
 
   get stats(): RendererStats {
@@ -89,7 +97,7 @@ export class Renderer {
     const view: View = new View(
       {
         gpu: this.gpu,
-        splitPixels: () => this.splitPixels,
+        tuning: this.parts.tuning,
         read: (record) => this.read(record),
         forget: () => this.views.delete(view),
       },
@@ -105,7 +113,7 @@ export class Renderer {
     const compiling = (scene ? [scene] : [...this.scenes]).flatMap((each) => {
       const views = [...this.views].filter((view) => view.scene === each);
       if (views.length > 0) return views.map((view) => view.prepare());
-      return prepareFrame(this.gpu, planFor(each.store, DEFAULT_SETTINGS, this.splitPixels));
+      return prepareFrame(this.gpu, planFor(each.store, DEFAULT_SETTINGS, this.parts.tuning));
     });
     await Promise.all(compiling);
   }
@@ -116,7 +124,7 @@ export class Renderer {
    */
   async render(views: View | Iterable<View> = this.views): Promise<void> {
     this.check();
-    const list = views instanceof View ? [views] : [...views];
+    const list = Symbol.iterator in Object(views) ? [...(views as Iterable<View>)] : [views as View];
     if (!this.queued && !this.gpu.frames.full) return this.submit(() => this.paintAll(list));
     this.queued ??= { views: new Set(), submitted: this.renderQueued() };
     for (const view of list) this.queued.views.add(view);
@@ -177,14 +185,20 @@ export class Renderer {
     this.parts.release();
   }
 
+  /** @internal Asks the device, which must be Drawless's own, how finely it places vertices. */
+  async probe(): Promise<void> {
+    this.parts.tuning.subpixelBits = await this.read(() => probeSubpixelBits(this.gpu));
+  }
+
   private paintAll(views: Iterable<View>): void {
     for (const view of views) this.paint(view);
   }
 
   /** The host-driven flow, with the renderer as its own host. */
-  private submit<T>(record: () => T): T {
+  private submit<T>(record: () => T, onlyReads = false): T {
     const encoder = this.device.createCommandEncoder({ label: 'drawless frame' });
-    this.beginFrame(encoder);
+    this.check();
+    this.gpu.beginFrame(encoder, onlyReads);
     try {
       return record();
     } finally {
@@ -200,22 +214,16 @@ export class Renderer {
     const { frames } = this.gpu;
     // It rejects only on dispose, and then there is nothing left to draw.
     while (frames.full && !this.disposed) await frames.passed(frames.completed + 1).catch(() => {});
-    const views = [...(this.queued?.views ?? [])].filter((view) => this.views.has(view));
+    const views = [...(this.queued?.views ?? [])].filter((view) => !(view instanceof View) || !view.disposed);
     this.queued = undefined;
     if (!this.disposed) this.submit(() => this.paintAll(views));
   }
 
   private async read<T>(record: () => Promise<T>): Promise<T> {
     this.check();
-    const { gpu } = this;
-    while (!gpu.recording && (this.queued || gpu.frames.full)) {
-      await (this.queued?.submitted ?? gpu.frames.passed(gpu.frames.completed + 1));
-    }
-    // A frame that only reads is not the "last frame" of the statistics.
-    const { lastFrame } = gpu;
-    const reading = gpu.recording ? record() : this.submit(record);
-    gpu.lastFrame = lastFrame;
-    const result = await reading;
+    // A render that was called before this read comes before it.
+    if (this.queued && !this.gpu.recording) await this.queued.submitted;
+    const result = await (this.gpu.recording ? record() : this.submit(record, true));
     this.checkHealth();
     return result;
   }

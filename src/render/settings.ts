@@ -1,5 +1,5 @@
-import { checkChoice, checkInteger, checkNumber, checkNumbers, invalid, merge } from '../check.js';
-import { TONE_MAPS } from './layout.js';
+import { checkChoice, checkInteger, checkNumber, checkNumbers, merge } from '../check.js';
+import { DEBUG_VIEWS, TONE_MAPS } from './layout.js';
 import type { Viewport } from './target/target.js';
 
 export const ENCODINGS = ['gpu', 'cpu', 'direct'] as const;
@@ -23,6 +23,14 @@ export interface ViewSettings {
   raster: (typeof RASTERS)[number];
   /** Default true. It changes the time and never the picture. */
   cull: boolean;
+  /** How far, in pixels, the detail that is drawn may be from the full. Default 1; 0 is full detail. */
+  lodError: number;
+  /** Room in a frame's lists, at about 22 bytes each. A frame that needs more is drawn coarser. Default 3 million. */
+  maxClusters: number;
+  /** False colours that show how the frame is drawn. Default 'none'. */
+  debug: (typeof DEBUG_VIEWS)[number];
+  /** Keeps culling and detail as they are for the camera now, so that you can move away and look at them. */
+  freezeCulling: boolean;
 }
 
 export const DEFAULT_SETTINGS: ViewSettings = {
@@ -34,14 +42,18 @@ export const DEFAULT_SETTINGS: ViewSettings = {
   encode: 'gpu',
   raster: 'auto',
   cull: true,
+  lodError: 1,
+  maxClusters: 3_000_000,
+  debug: 'none',
+  freezeCulling: false,
 };
 
 const MAX_SAMPLES = 256;
 
 export function changeSettings(settings: ViewSettings, changes: Partial<ViewSettings>): ViewSettings {
-  const { viewport, background, toneMap, exposure, samples, encode, raster, cull } = merge(settings, changes);
+  const { viewport, background, toneMap, exposure, samples, encode, raster, ...rest } = merge(settings, changes);
   const [red, green, blue, alpha = 1] = Array.from(checkNumbers('background', background, 3, 4));
-  if (typeof cull !== 'boolean') throw invalid(`cull must be true or false, not ${cull}`);
+
   return {
     viewport: viewport && {
       x: checkInteger('viewport.x', viewport.x, 0),
@@ -55,6 +67,10 @@ export function changeSettings(settings: ViewSettings, changes: Partial<ViewSett
     samples: checkInteger('samples', samples, 1, MAX_SAMPLES),
     encode: checkChoice('encode', encode, ENCODINGS),
     raster: checkChoice('raster', raster, RASTERS),
-    cull,
+    cull: checkChoice('cull', rest.cull, [true, false]),
+    lodError: checkNumber('lodError', rest.lodError, 0),
+    maxClusters: checkInteger('maxClusters', rest.maxClusters, 1),
+    debug: checkChoice('debug', rest.debug, DEBUG_VIEWS),
+    freezeCulling: checkChoice('freezeCulling', rest.freezeCulling, [true, false]),
   };
 }

@@ -1,6 +1,7 @@
 import { BindGroups } from '../gpu/bind-groups.js';
 import type { Gpu } from '../gpu/gpu.js';
 import { BufferUsage } from '../gpu/usage.js';
+import type { Projection } from './camera.js';
 import { COUNTER_WORDS, STAGE_COUNT, ViewUniform } from './layout.js';
 import type { BindingName } from './pass.js';
 import { type PyramidShape, pyramidShape } from './pyramid/pyramid.js';
@@ -20,7 +21,7 @@ export class ViewMemory {
   readonly bindGroups: BindGroups<BindingName>;
   readonly drawBundle: DrawBundle;
   /** The camera that the pyramid was last made with. */
-  previous: { eye: readonly number[]; clipFromRelative: Float64Array } | undefined;
+  previous: Projection | undefined;
   private pyramid: (Size & PyramidShape & { buffer: GPUBuffer }) | undefined;
 
   constructor(private readonly gpu: Gpu) {

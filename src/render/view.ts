@@ -3,15 +3,16 @@ import { DrawlessError } from '../errors.js';
 import type { Pixels } from '../formats/model-data.js';
 import type { Bounds } from '../geometry/bounds.js';
 import type { Gpu } from '../gpu/gpu.js';
+import type { Recorder } from '../gpu/recorder.js';
 import type { Scene } from '../scene/scene.js';
 import { type Camera, type CameraChanges, changeCamera, DEFAULT_CAMERA, frameBounds } from './camera.js';
 import { prepareFrame, recordFrame } from './frame.js';
 import { Counter } from './layout.js';
-import { Painting } from './painting.js';
-import { planFor } from './plan.js';
+import { Painting, type Shot } from './painting.js';
+import { planFor, type Tuning } from './plan.js';
 import { changeSettings, DEFAULT_SETTINGS, type ViewSettings } from './settings.js';
 import { readPixels } from './target/read-pixels.js';
-import { type Surface, surfaceOf, type Target, type Viewport } from './target/target.js';
+import { surfaceOf, type Target, type Viewport } from './target/target.js';
 import { ViewMemory } from './view-memory.js';
 
 export interface ViewOptions extends Partial<ViewSettings> {
@@ -25,12 +26,14 @@ export interface ViewStats {
   objects: number;
   clusters: number;
   triangles: number;
+  /** Whether the lists had no room for the detail that `lodError` asks, so that less was drawn. */
+  coarsened: boolean;
 }
 
 /** What a view needs of its renderer. */
 export interface ViewHost {
   readonly gpu: Gpu;
-  splitPixels(): number;
+  readonly tuning: Tuning;
   /** Calls `record` in the open frame, or else in a frame of its own. */
   read<T>(record: () => Promise<T>): Promise<T>;
   forget(view: View): void;
@@ -39,10 +42,12 @@ export interface ViewHost {
 /** A camera on a scene, and where its picture goes. Made by `renderer.createView`. */
 export class View {
   readonly scene: Scene;
-  private state: { camera: Camera; settings: ViewSettings; surface: Surface };
+  private state: Omit<Shot, 'lighting'>;
   private readonly memory: ViewMemory;
-  private painted = false;
-  private disposed = false;
+  /** @internal */
+  disposed = false;
+  /** The frame that last drew the view, if any did. It is marked if that frame is aborted. */
+  private lastFrame: Recorder | undefined;
 
   /** @internal */
   constructor(
@@ -56,6 +61,7 @@ export class View {
       surface: surfaceOf(host.gpu, target),
     };
     this.memory = new ViewMemory(host.gpu);
+    this.configure({});
   }
 
   get camera(): Readonly<Camera> {
@@ -67,13 +73,14 @@ export class View {
   }
 
   /** Changes the parts of the camera that are given. */
-  setCamera(changes: CameraChanges): void {
+  setCamera(changes: CameraChanges = {}): void {
     this.state.camera = changeCamera(this.state.camera, changes);
   }
 
   /** Changes the settings that are given. */
   configure(changes: Partial<ViewSettings>): void {
     this.state.settings = changeSettings(this.state.settings, changes);
+    this.state.frozen = this.state.settings.freezeCulling ? (this.state.frozen ?? this.state.camera) : undefined;
     if (this.state.settings.encode !== 'cpu') this.memory.drawBundle.dispose();
   }
 
@@ -82,13 +89,14 @@ export class View {
     const surface = surfaceOf(this.host.gpu, target);
     this.state.surface.dispose?.();
     this.state.surface = surface;
-    this.painted = false;
+    this.lastFrame = undefined;
   }
 
   /** Moves the camera, without turning it, to show all of a model, a node or a box. Default the whole scene. */
   frame(subject: Bounds | { bounds(): Bounds } = this.scene): void {
     const { width, height } = this.area;
     const bounds = 'bounds' in subject ? subject.bounds() : subject;
+    if (!bounds.min || !bounds.max) throw invalid('frame takes a model, a node, a scene or { min, max }');
     this.state.camera = frameBounds(this.state.camera, bounds, width > 0 && height > 0 ? width / height : 1);
   }
 
@@ -103,7 +111,7 @@ export class View {
   /** What the last frame drew. */
   readStats(): Promise<ViewStats> {
     const { gpu } = this.host;
-    const size = Counter.DRAWS * 4;
+    const size = Counter.OF_CHUNK * 4;
     return this.host.read(() => {
       this.checkPainted();
       return gpu.readbacks.read(
@@ -112,9 +120,10 @@ export class View {
         (bytes) => {
           const counts = new Uint32Array(bytes);
           return {
-            objects: counts[Counter.OBJECTS],
+            objects: counts[Counter.DRAWN_OBJECTS],
             clusters: counts[Counter.CLUSTERS],
             triangles: counts[Counter.TRIANGLES],
+            coarsened: counts[Counter.COARSENING] > 0,
           };
         },
       );
@@ -132,11 +141,7 @@ export class View {
   /** @internal */
   prepare(): Promise<void> {
     const { settings, surface } = this.state;
-    return prepareFrame(
-      this.host.gpu,
-      planFor(this.scene.store, settings, this.host.splitPixels()),
-      surface.compositeFormat,
-    );
+    return prepareFrame(this.host.gpu, planFor(this.scene.store, settings, this.host.tuning), surface.compositeFormat);
   }
 
   /** @internal Records the view in the open frame. */
@@ -147,16 +152,18 @@ export class View {
     const { settings, surface } = state;
     gpu.recorder.group('drawless view', () => {
       // A hidden canvas has no pixels, and a viewport can be left outside one that shrank.
-      if (Math.min(area.width, area.height, surface.size.width - area.x, surface.size.height - area.y) <= 0) return;
-      const plan = planFor(scene.store, settings, this.host.splitPixels());
+      if (Math.min(area.width, area.height, surface.size.width - area.x, surface.size.height - area.y) <= 0) {
+        gpu.recorder.encoder.clearBuffer(this.memory.counters);
+        return;
+      }
+      const plan = planFor(scene.store, settings, this.host.tuning);
       try {
-        const painting = new Painting(scene.store, this.memory, plan, area, surface, settings.samples);
-        recordFrame(painting, { ...state, lighting: scene.lighting });
+        recordFrame(new Painting(scene.store, this.memory, plan, area, { ...state, lighting: scene.lighting }));
       } finally {
         gpu.scratch.release();
       }
     });
-    this.painted = true;
+    this.lastFrame = gpu.recorder;
   }
 
   private get area(): Viewport {
@@ -170,6 +177,7 @@ export class View {
 
   private checkPainted(): void {
     this.check();
-    if (!this.painted) throw new DrawlessError('frame-order', 'The view has not been drawn yet: call render first');
+    if (!this.lastFrame || this.lastFrame.aborted)
+      throw new DrawlessError('frame-order', 'The view has not been drawn yet: call render first');
   }
 }

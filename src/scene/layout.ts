@@ -4,13 +4,13 @@ import { TEXTURE_SLOTS } from '../formats/model-data.js';
 import { defineStruct } from '../gpu/struct.js';
 
 /** Positions in the world are an integer number of cells of this size, and a float offset. */
-export const CELL_SIZE = 16;
+export const WORLD_CELL_SIZE = 16;
 
 /** Writes a coordinate as a cell and an offset, which together keep a double's precision. */
 export function splitCoordinate(value: number, cells: Int32Array, cellAt: number, offsets: Float32Array, at: number) {
-  const cell = Math.min(Math.max(Math.round(value / CELL_SIZE), -(2 ** 30) + 1), 2 ** 30 - 1);
+  const cell = Math.min(Math.max(Math.round(value / WORLD_CELL_SIZE), -(2 ** 30) + 1), 2 ** 30 - 1);
   cells[cellAt] = cell;
-  offsets[at] = value - cell * CELL_SIZE;
+  offsets[at] = value - cell * WORLD_CELL_SIZE;
 }
 
 // A mat3x4f here holds the three rows of an affine transform, so `vec4f(p, 1) * rows` applies it.
@@ -28,11 +28,14 @@ export const Anchor = defineStruct('Anchor', { cellFromAnchor: 'mat3x4f', cell: 
 
 export const Mesh = defineStruct('Mesh', {
   center: 'vec3f',
-  clusterCount: 'u32',
+  state: 'u32',
   extent: 'vec3f',
   /** The address of the packed mesh in `geometry`. */
-  clusters: 'u32',
-  state: 'u32',
+  geometry: 'u32',
+  lodSphere: 'vec4f',
+  /** The address of its first `Level`. */
+  levels: 'u32',
+  levelCount: 'u32',
 });
 
 /**
@@ -66,5 +69,15 @@ export const TextureSlot = defineStruct('TextureSlot', {
 
 export const MATERIAL_QUADS = Material.quads + TextureSlot.quads * TEXTURE_SLOTS.length;
 
-/** Culling takes an object's clusters in batches of this many. */
-export const BATCH_CLUSTERS = 8;
+/** As many as fill the 128 MiB that every device can bind. */
+export const CHUNK_INSTANCES = 2 ** 21;
+/** Instances are culled first in cells of this many in a row, which works as well as their order follows space. */
+export const CELL_INSTANCES = 256;
+
+/** The box around a cell, from the corner of a cell of the world. It holds while `version` is the scene's. */
+export const InstanceCell = defineStruct('InstanceCell', {
+  worldCell: 'vec3i',
+  version: 'u32',
+  center: 'vec3f',
+  extent: 'vec3f',
+});

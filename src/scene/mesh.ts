@@ -1,41 +1,59 @@
+import { Level, treeHeight } from '../geometry/layout.js';
 import type { MeshData } from '../geometry/mesh-data.js';
-import { type MeshSummary, type PackedMesh, packMesh } from '../geometry/pack.js';
-import { BATCH_CLUSTERS, Mesh as MeshRecord, State } from './layout.js';
+import { type FirstMesh, type MeshSummary, type PackedMesh, packMesh } from '../geometry/pack.js';
+import { Mesh as MeshRecord, State } from './layout.js';
 import { Shared } from './shared.js';
 import type { SceneStore } from './store.js';
 
-/** Geometry on the GPU, cut into clusters. Made by `scene.createMesh`. */
+/** Where a packed mesh's two parts are: its levels in `tables`, and the rest in `geometry`. */
+interface Placement {
+  summary: MeshSummary;
+  levels: number;
+  address: number;
+  quads: number;
+}
+
+/** Geometry on the GPU, in clusters at several levels of detail. Made by `scene.createMesh`. */
 export class Mesh extends Shared {
   /** @internal */
   readonly address: number;
   /** @internal */
-  summary: MeshSummary;
-  /** @internal The packed mesh's place in the geometry heap. */
-  block: { address: number; quads: number };
+  placement: Placement;
 
   /** @internal */
-  constructor(store: SceneStore, { words, ...summary }: PackedMesh) {
+  constructor(store: SceneStore, { packed, base }: FirstMesh) {
     super(store, 'mesh');
-    this.block = this.upload(words);
-    this.summary = summary;
+    this.placement = this.upload(packed);
     this.address = store.tables.allocate(MeshRecord.quads);
     store.meshes.set(this.address, this);
     this.enter();
+    if (base) store.lodQueue.add(this, base);
   }
 
+  /** At full detail. */
   get triangleCount(): number {
-    return this.summary.triangleCount;
+    return this.summary.full.triangles;
   }
 
   /** Replaces the geometry, for every object that uses this mesh. */
   update(data: MeshData): void {
     this.check();
-    const { words, ...summary } = packMesh(data);
-    const block = this.upload(words);
+    const { packed, base } = packMesh(data);
+    this.takeLevels(packed);
+    if (base) this.store.lodQueue.add(this, base);
+  }
+
+  /** @internal */
+  takeLevels(packed: PackedMesh): void {
+    const placement = this.upload(packed);
     this.leave();
-    this.block = block;
-    this.summary = summary;
+    this.placement = placement;
     this.enter();
+  }
+
+  /** @internal */
+  get summary(): MeshSummary {
+    return this.placement.summary;
   }
 
   /** @internal */
@@ -49,6 +67,17 @@ export class Mesh extends Shared {
     super.addUsers(count);
   }
 
+  /** @internal Moves the mesh's words down to `address`, which is at or below where they are. */
+  moveTo(address: number): void {
+    const { geometry, tables } = this.store;
+    const { address: from, quads } = this.placement;
+    geometry.u32.copyWithin(address * 4, from * 4, (from + quads) * 4);
+    geometry.touch(address, quads);
+    this.placement.address = address;
+    tables.u32[this.address * 4 + MeshRecord.at.geometry] = address;
+    tables.touch(this.address, MeshRecord.quads);
+  }
+
   /** @internal */
   protected free(): void {
     this.leave();
@@ -56,40 +85,55 @@ export class Mesh extends Shared {
     this.store.tables.free(this.address, MeshRecord.quads);
   }
 
-  private upload(words: Uint32Array): Mesh['block'] {
-    const quads = words.length / 4;
-    const address = this.store.geometry.allocate(quads);
-    this.store.geometry.u32.set(words, address * 4);
-    return { address, quads };
+  private upload({ words, ...summary }: PackedMesh): Placement {
+    const { geometry, tables } = this.store;
+    const levelQuads = summary.levelCount * Level.quads;
+    const quads = words.length / 4 - levelQuads;
+    const address = this.store.allocateGeometry(quads);
+    const levels = tables.allocate(levelQuads);
+    geometry.u32.set(words.subarray(levelQuads * 4), address * 4);
+    tables.u32.set(words.subarray(0, levelQuads * 4), levels * 4);
+    return { summary, levels, address, quads };
   }
 
   private enter(): void {
-    const { tables, needs } = this.store;
+    const { tables } = this.store;
+    const { summary, levels, address } = this.placement;
     const at = this.address * 4;
-    tables.f32.set(this.summary.center, at + MeshRecord.at.center);
-    tables.f32.set(this.summary.extent, at + MeshRecord.at.extent);
-    tables.u32[at + MeshRecord.at.clusterCount] = this.summary.clusterCount;
-    tables.u32[at + MeshRecord.at.clusters] = this.block.address;
+    tables.f32.set(summary.center, at + MeshRecord.at.center);
+    tables.f32.set(summary.extent, at + MeshRecord.at.extent);
+    tables.f32.set(summary.lodSphere, at + MeshRecord.at.lodSphere);
+    tables.u32[at + MeshRecord.at.geometry] = address;
+    tables.u32[at + MeshRecord.at.levels] = levels;
+    tables.u32[at + MeshRecord.at.levelCount] = summary.levelCount;
     tables.u32[at + MeshRecord.at.state] = this.state;
     tables.touch(this.address, MeshRecord.quads);
-    if (this.state & State.WIDENED) needs.widening++;
-    this.tally(this.users);
+    this.register(1);
   }
 
   private leave(): void {
-    this.store.geometry.free(this.block.address, this.block.quads);
-    if (this.state & State.WIDENED) this.store.needs.widening--;
-    this.tally(-this.users);
+    const { geometry, tables, lodQueue } = this.store;
+    const { summary, levels, address, quads } = this.placement;
+    lodQueue.cancel(this);
+    geometry.free(address, quads);
+    tables.free(levels, summary.levelCount * Level.quads);
+    this.register(-1);
+  }
+
+  private register(sign: number): void {
+    if (this.state & State.WIDENED) this.store.needs.widening += sign;
+    this.store.treeHeights[treeHeight(this.summary.all.clusters)] += sign;
+    this.tally(this.users * sign);
   }
 
   private tally(instances: number): void {
     const { totals } = this.store;
-    const { triangleCount, clusterCount, runCount } = this.summary;
     totals.instances += instances;
-    totals.triangles += instances * triangleCount;
-    totals.clusters += instances * clusterCount;
-    totals.batches += instances * Math.ceil(clusterCount / BATCH_CLUSTERS);
-    totals.runs += instances * runCount;
+    for (const levels of ['full', 'all'] as const) {
+      totals[levels].clusters += instances * this.summary[levels].clusters;
+      totals[levels].runs += instances * this.summary[levels].runs;
+      totals[levels].triangles += instances * this.summary[levels].triangles;
+    }
     this.store.drawVersion++;
   }
 }

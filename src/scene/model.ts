@@ -2,7 +2,7 @@ import { mat4d } from 'wgpu-matrix';
 import { within } from '../errors.js';
 import { type Image, type ModelData, TEXTURE_SLOTS } from '../formats/model-data.js';
 import type { Bounds } from '../geometry/bounds.js';
-import type { PackedMesh } from '../geometry/pack.js';
+import type { FirstMesh } from '../geometry/pack.js';
 import { Material, type MaterialOptions } from './material.js';
 import { Mesh } from './mesh.js';
 import { handleOf, type SceneNode } from './node.js';
@@ -11,7 +11,7 @@ import { Texture } from './textures/texture.js';
 
 /** A model with all its decoding done. */
 export interface DecodedModel extends Omit<ModelData, 'meshes' | 'images'> {
-  meshes: PackedMesh[];
+  meshes: FirstMesh[];
   images: Image[];
 }
 

@@ -1,5 +1,5 @@
 import { checkInteger, checkNumbers } from '../check.js';
-import { DrawlessError } from '../errors.js';
+
 import type { Image, TextureOptions } from '../formats/model-data.js';
 import type { Bounds } from '../geometry/bounds.js';
 import type { MeshData } from '../geometry/mesh-data.js';
@@ -15,7 +15,7 @@ import { checkMaterial, handleOf, type Instances, SceneNode } from './node.js';
 import { ROOT } from './node-table.js';
 import { checkHandle } from './shared.js';
 import { SceneStore } from './store.js';
-import { Texture } from './textures/texture.js';
+import { checkSampling, Texture } from './textures/texture.js';
 
 export interface NodeOptions extends Transform {
   /** Without a mesh the node is a group. */
@@ -40,6 +40,10 @@ export interface SceneStats {
   triangles: number;
   meshes: number;
   materials: number;
+  /** Meshes whose levels of detail are still being built. */
+  pendingMeshes: number;
+  /** GPU memory of all meshes, at all levels. */
+  geometryBytes: number;
 }
 
 /** What a scene needs of its renderer. */
@@ -57,12 +61,11 @@ const scratch = new Float64Array(16);
 export class Scene {
   /** @internal */
   readonly store: SceneStore;
-  private light = DEFAULT_LIGHTING;
-  private readonly lifetime = new AbortController();
+  private light = changeLighting(DEFAULT_LIGHTING, {});
 
   /** @internal */
   constructor(private readonly host: SceneHost) {
-    this.store = new SceneStore(host.gpu);
+    this.store = new SceneStore(host.gpu, host.loader);
   }
 
   get lighting(): Readonly<Lighting> {
@@ -70,8 +73,15 @@ export class Scene {
   }
 
   get stats(): SceneStats {
-    const { totals, meshes, materials } = this.store;
-    return { instances: totals.instances, triangles: totals.triangles, meshes: meshes.size, materials: materials.size };
+    const { totals, meshes, materials, lodQueue, geometry } = this.store;
+    return {
+      instances: totals.instances,
+      triangles: totals.full.triangles,
+      meshes: meshes.size,
+      materials: materials.size,
+      pendingMeshes: lodQueue.pending,
+      geometryBytes: (geometry.end - geometry.allocator.wasted) * 16,
+    };
   }
 
   /** The nodes at the top of the hierarchy. */
@@ -84,7 +94,13 @@ export class Scene {
     this.light = changeLighting(this.light, changes);
   }
 
-  /** Cuts the mesh into clusters on the calling thread. The arrays are copied. */
+  /** Resolves when every mesh has its levels of detail. Until then those that lack them are drawn in full. */
+  async ready(): Promise<void> {
+    await this.store.lodQueue.settled();
+    this.store.check();
+  }
+
+  /** Cuts the mesh into clusters on the calling thread; workers then build its levels. The arrays are copied. */
   createMesh(data: MeshData): Mesh {
     this.store.check();
     return new Mesh(this.store, packMesh(data));
@@ -104,12 +120,14 @@ export class Scene {
   /** Reads a PNG, JPEG, WebP or KTX2 file. */
   async loadTexture(source: Source, options: TextureOptions & Pick<LoadOptions, 'signal'> = {}): Promise<Texture> {
     const signal = this.signalFor(options);
+    checkSampling(options);
     return this.host.loader.loadImage(source, signal, (image) => this.createTexture(image, options));
   }
 
   /** Reads a glTF or GLB file in workers, and adds it whole. If that fails or is cancelled, nothing is added. */
   async load(source: Source, options: LoadOptions = {}): Promise<Model> {
     const signal = this.signalFor(options);
+    SceneNode.indexIn(this.store, options.parent);
     const model = await this.host.loader.loadModel(
       source,
       { ...options, signal },
@@ -150,13 +168,13 @@ export class Scene {
   dispose(): void {
     if (this.store.disposed) return;
     this.store.dispose();
-    this.lifetime.abort(new DrawlessError('disposed', 'The scene was disposed while it was loading'));
+
     this.host.forget(this);
   }
 
   private signalFor({ signal }: LoadOptions): AbortSignal {
     this.store.check();
-    return AbortSignal.any(signal ? [signal, this.lifetime.signal] : [this.lifetime.signal]);
+    return AbortSignal.any(signal ? [signal, this.store.signal] : [this.store.signal]);
   }
 
   private partOf({ mesh, material }: NodeOptions) {

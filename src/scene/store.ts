@@ -1,66 +1,103 @@
 import { DrawlessError } from '../errors.js';
+import { MAX_TREE_HEIGHT } from '../geometry/layout.js';
 import type { Gpu } from '../gpu/gpu.js';
-import { Heap } from '../gpu/heap.js';
+import type { Heap } from '../gpu/heap.js';
+import { type SceneBuffers, SceneHeaps } from './heaps.js';
 import { InstanceTable } from './instance-table.js';
+import type { Loader } from './loader.js';
+import { LodQueue } from './lod-queue.js';
 import type { Material } from './material.js';
 import type { Mesh } from './mesh.js';
 import { NodeTable } from './node-table.js';
 import { Spaces } from './spaces.js';
 import { Atlas, type AtlasBindings } from './textures/atlas.js';
 
-export interface SceneBindings extends AtlasBindings {
-  tables: GPUBuffer;
-  geometry: GPUBuffer;
-  instances: GPUBuffer;
-}
+/** Geometry is moved together, and so uploaded again, when holes take more than this share of it and 256 KiB. */
+const MAX_WASTE = 1 / 16;
+const MIN_WASTE_QUADS = 2 ** 14;
 
 /** All that a scene keeps on the GPU, and the counts that size a frame's work. */
 export class SceneStore {
+  readonly heaps: SceneHeaps;
   readonly tables: Heap;
   readonly geometry: Heap;
   readonly atlas: Atlas;
   readonly spaces: Spaces;
   readonly instances: InstanceTable;
   readonly nodes: NodeTable;
+  readonly lodQueue: LodQueue;
   /** The handle behind each address that an instance can hold. */
   readonly meshes = new Map<number, Mesh>();
   readonly materials = new Map<number, Material>();
-  /** Summed over all instances. */
-  readonly totals = { instances: 0, triangles: 0, clusters: 0, batches: 0, runs: 0 };
+  /** Summed over all instances, at full detail and over all levels. */
+  readonly totals = {
+    instances: 0,
+    full: { clusters: 0, runs: 0, triangles: 0 },
+    all: { clusters: 0, runs: 0, triangles: 0 },
+  };
   /** How many meshes or materials need each optional part of the shaders. */
   readonly needs = { textures: 0, masks: 0, widening: 0 };
+  /** How many meshes have a tree of each height. */
+  readonly treeHeights: number[] = new Array(MAX_TREE_HEIGHT + 1).fill(0);
   /** Changes whenever a list of one draw for each object would. */
   drawVersion = 0;
-  disposed = false;
+  private readonly lifetime = new AbortController();
 
-  constructor(readonly gpu: Gpu) {
-    this.tables = new Heap(gpu, 'tables');
-    this.tables.allocate(1);
-    this.geometry = new Heap(gpu, 'geometry');
+  constructor(
+    readonly gpu: Gpu,
+    loader: Loader,
+  ) {
+    this.heaps = new SceneHeaps(gpu);
+    this.tables = this.heaps.tables;
+    this.geometry = this.heaps.geometry;
     this.atlas = new Atlas(gpu);
     this.spaces = new Spaces(this.tables);
-    this.instances = new InstanceTable(this, new Heap(gpu, 'instances'));
+    this.instances = new InstanceTable(this, this.heaps.instances);
     this.nodes = new NodeTable(this.instances, this.spaces);
+    this.lodQueue = new LodQueue(loader, this.signal);
+  }
+
+  /** Aborted when the scene is disposed. */
+  get signal(): AbortSignal {
+    return this.lifetime.signal;
+  }
+
+  get disposed(): boolean {
+    return this.signal.aborted;
   }
 
   check(): void {
-    if (this.disposed) throw new DrawlessError('disposed', 'The scene was disposed');
+    this.signal.throwIfAborted();
+  }
+
+  /** Closes the holes first if the heap has no room at its end. */
+  allocateGeometry(quads: number): number {
+    if (this.geometry.end + quads > this.geometry.maxQuads) this.compactGeometry();
+    return this.geometry.allocate(quads);
   }
 
   /** Records the upload of what has changed, in the open frame. */
-  flush(): SceneBindings {
+  flush(): SceneBuffers & AtlasBindings {
     this.spaces.update();
-    const tables = this.tables.flush();
-    return {
-      tables,
-      geometry: this.geometry.flush(),
-      instances: this.instances.heap.flush(),
-      ...this.atlas.flush(tables),
-    };
+    // Meshes move when their levels of detail arrive, and leave holes that the next, larger ones seldom fit.
+    const { wasted, end } = this.geometry.allocator;
+    if (this.lodQueue.pending === 0 && wasted > Math.max(end * MAX_WASTE, MIN_WASTE_QUADS)) this.compactGeometry();
+    const buffers = this.heaps.flush();
+    return { ...buffers, ...this.atlas.flush(buffers.tables) };
   }
 
   dispose(): void {
-    this.disposed = true;
-    for (const part of [this.tables, this.geometry, this.instances.heap, this.atlas]) part.dispose();
+    this.lifetime.abort(new DrawlessError('disposed', 'The scene was disposed'));
+    this.heaps.dispose();
+    this.atlas.dispose();
+  }
+
+  private compactGeometry(): void {
+    let end = 0;
+    for (const mesh of [...this.meshes.values()].sort((a, b) => a.placement.address - b.placement.address)) {
+      if (mesh.placement.address > end) mesh.moveTo(end);
+      end += mesh.placement.quads;
+    }
+    this.geometry.allocator.reset(end);
   }
 }

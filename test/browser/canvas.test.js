@@ -41,6 +41,12 @@ const FILES = {
   '/ktx2.gltf': textured(readFileSync('test/fixtures/quadrants-uastc.ktx2')),
   '/models/webp.gltf': JSON.stringify(quadGltf('my image.webp')),
   '/models/my image.webp': await encodeImage('webp'),
+  '/exif.gltf': textured(
+    await sharp(await encodeImage('png'))
+      .withMetadata({ orientation: 3 })
+      .jpeg({ quality: 100 })
+      .toBuffer(),
+  ),
   '/clear.gltf': textured(
     await encodeImage(
       'png',
@@ -93,6 +99,11 @@ test.each(['draco.glb', 'meshopt.glb', 'ktx2.gltf', 'models/webp.gltf'])(
     for (const [i, color] of quadrantsOf(await screenshot()).entries()) expectColor(color, QUADRANTS[i]);
   },
 );
+
+test("a JPEG's Exif orientation is ignored", async () => {
+  await show('/exif.gltf');
+  for (const [i, color] of quadrantsOf(await screenshot()).entries()) expectColor(color, QUADRANTS[i], 4);
+});
 
 test('colour under zero alpha is kept', async () => {
   await show('/clear.gltf');

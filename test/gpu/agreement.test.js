@@ -10,7 +10,7 @@ const RARE = 0.002;
 
 onBothDevices((gpu) => {
   test.each([null, 9])('all rasterisers and encodings agree, with orthoHeight %s', async (orthoHeight) => {
-    const { scene, view } = gpu.stage({ width: 203, height: 131 });
+    const { scene, view } = gpu.stage({ width: 203, height: 131, lodError: 0 });
     clutter(scene);
     for (const camera of cameraPath(9).filter((_, i) => i % 3 === 0)) {
       view.setCamera({ ...camera, orthoHeight });
@@ -28,13 +28,14 @@ onBothDevices((gpu) => {
     const unculled = gpu.renderer.createView({ scene, target: { width: 161, height: 107 }, raster, cull: false });
     clutter(scene, { seed: 2 });
     let drawn = 0;
+    let unculledDrawn = 0;
     for (const [frame, camera] of cameraPath(12).entries()) {
       for (const each of [view, unculled]) each.setCamera({ ...camera, orthoHeight: frame >= 9 ? 7 : null });
       expect(countDifferent(await gpu.shoot(view), await gpu.shoot(unculled)), `frame ${frame}`).toBe(0);
       drawn += (await view.readStats()).triangles;
+      unculledDrawn += (await unculled.readStats()).triangles;
     }
-    expect((await unculled.readStats()).triangles).toBe(scene.stats.triangles);
-    expect(drawn / 12).toBeLessThan(scene.stats.triangles * 0.6);
+    expect(drawn).toBeLessThan(unculledDrawn * 0.75);
   });
 
   test('culling changes no pixel around two dense meshes that overlap', async () => {

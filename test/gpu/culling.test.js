@@ -8,6 +8,7 @@ const AHEAD = { eye: [0, 0, 5], target: [0, 0, 0] };
 
 onBothDevices((gpu) => {
   async function steadyStats(view) {
+    await view.scene.ready();
     for (let frame = 0; frame < 3; frame++) await gpu.renderer.render(view);
     return view.readStats();
   }
@@ -25,12 +26,12 @@ onBothDevices((gpu) => {
     ])
       scene.add({ mesh, position });
     scene.add({ mesh, scale: 0.01 });
-    expect(await steadyStats(view)).toEqual({ objects: 1, clusters: 1, triangles: 12 });
+    expect(await steadyStats(view)).toEqual({ objects: 1, clusters: 1, triangles: 12, coarsened: false });
   });
 
   test('clusters that face away are culled before any depth is known, unless two-sided', async () => {
     const firstFrame = async (doubleSided) => {
-      const { scene, view } = gpu.stage({ camera: AHEAD });
+      const { scene, view } = gpu.stage({ camera: AHEAD, lodError: 0 });
       scene.add({
         mesh: scene.createMesh(sphere(1, 120)),
         material: scene.createMaterial({ doubleSided }),

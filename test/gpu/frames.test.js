@@ -86,6 +86,7 @@ test("an aborted frame's uploads are made by the next", async () => {
     const reading = view.readPixels();
     renderer.abortFrame();
     await expect(reading).rejects.toThrow(/aborted/);
+    await expect(view.readStats()).rejects.toEqual(code('frame-order'));
     await renderer.finished();
   }
   await renderer.render();
@@ -101,6 +102,25 @@ test('render never exceeds the frames in flight, and ends on the latest state', 
     expect(renderer.stats.framesInFlight).toBeLessThanOrEqual(2);
   }
   expect(middleOf(await view.readPixels())).toEqual(GREEN);
+});
+
+test('reads that are awaited later each get the frame before them', async () => {
+  const { renderer, view } = await guest({ framesInFlight: 1 });
+  const reads = [];
+  for (const color of QUADRANTS) {
+    view.configure({ background: color.map((value) => value / 255) });
+    await renderer.render();
+    reads.push(view.readPixels());
+  }
+  expect((await Promise.all(reads)).map(middleOf)).toEqual(QUADRANTS);
+});
+
+test('what waits on a frame settles when the renderer is disposed', async () => {
+  const { renderer, view } = await guest({ framesInFlight: 1 });
+  for (let i = 0; i < 3; i++) renderer.render();
+  const waiting = [renderer.finished(), view.readStats()].map((promise) => promise.catch((error) => error.code));
+  renderer.dispose();
+  expect(await Promise.all(waiting)).toEqual(['disposed', 'disposed']);
 });
 
 test('steady frames allocate nothing, and use no queue write', async () => {
@@ -162,7 +182,10 @@ test("the counts match the device's, all has a label, and dispose leaves the hos
   scene.add({ mesh: scene.createMesh(QUAD) });
   await renderer.render();
   await view.readPixels();
-  const bytes = [...alive].reduce((sum, each) => sum + (each.size ?? each.width * each.height * 4), 0);
+  const bytes = [...alive].reduce(
+    (sum, each) => sum + (each.size ?? each.width * each.height * ({ rg32uint: 8, rgba32uint: 16 }[each.format] ?? 4)),
+    0,
+  );
   expect(renderer.stats).toMatchObject({ gpuObjects: alive.size, gpuBytes: bytes });
   expect([...alive].every(({ label }) => label.length > 0)).toBe(true);
   renderer.render();

@@ -130,6 +130,28 @@ describe('structure', () => {
     expect([topRight, bottomLeft]).toEqual([GREEN, EMPTY]);
   });
 
+  test('a skin is posed by its joints, whatever the transform of its node', async () => {
+    const file = changed((json, primitive) => {
+      primitive.attributes.JOINTS_0 = addAccessor(json, new Uint8Array(16), 'VEC4');
+      primitive.attributes.WEIGHTS_0 = addAccessor(
+        json,
+        Float32Array.from({ length: 16 }, (_, i) => Number(i % 4 === 0)),
+        'VEC4',
+      );
+      Object.assign(json.nodes[0], { skin: 0, scale: [0, 0, 0] });
+      json.scenes[0].nodes.push(json.nodes.push({ translation: [1, 1, 0] }) - 1);
+      json.skins = [{ joints: [1] }];
+    });
+    expect(quadrantsOf(await shootFile(file))).toEqual([EMPTY, GREEN, EMPTY, EMPTY]);
+  });
+
+  test('a node that a scale of zero hides is left out of the bounds', async () => {
+    const file = changed((json) =>
+      json.scenes[0].nodes.push(json.nodes.push({ mesh: 0, scale: [0, 0, 0], translation: [99, 0, 0] }) - 1),
+    );
+    expect((await gpu.stage().scene.load(file)).bounds().max).toEqual([1, 1, 0]);
+  });
+
   test('names, extras and the choice of scene', async () => {
     const file = changed((json) => {
       json.nodes.push(
@@ -150,6 +172,9 @@ describe('files as they are saved', () => {
     ['my texture.png', 'my texture.png'],
     ['my texture.png', 'my%20texture.png'],
     ['100% wood.png', '100% wood.png'],
+    ['a?b.png', 'a?b.png'],
+    ['100%ad.png', '100%ad.png'],
+    ['a%20b.png', 'a%20b.png'],
     ['tile #2.png', 'tile #2.png'],
     ['木目❤.png', '木目❤.png'],
     ['木目.png', '%E6%9C%A8%E7%9B%AE.png'],
@@ -251,6 +276,22 @@ describe('from a server', () => {
     expect(scene.children).toEqual([]);
     await scene.load(`${server.url}/a.gltf`);
     expect(scene.stats.instances).toBe(1);
+  });
+
+  test('a callback that throws ends the load with its error', async () => {
+    const mine = new Error('mine');
+    const onProgress = () => {
+      throw mine;
+    };
+    await expect(gpu.stage().scene.load(`${server.url}/a.gltf`, { onProgress })).rejects.toBe(mine);
+  });
+
+  test('downloads that stall hold up no other load', async () => {
+    const { scene } = gpu.stage();
+    const stalled = [0, 1, 2].map(() => scene.load(`${server.url}/slow.glb`).catch(({ code }) => code));
+    await scene.load(bytesOf(quadGltf()));
+    scene.dispose();
+    expect(await Promise.all(stalled)).toEqual(['disposed', 'disposed', 'disposed']);
   });
 
   test('a model reaches nothing outside its folder or host, unless that is allowed', async () => {

@@ -56,7 +56,7 @@ test('random changes give the picture of a scene built afresh', async () => {
     ].map((baseColor) => scene.createMaterial({ baseColor })),
   });
   const camera = { eye: [3, 4, 9] };
-  const { scene, view } = gpu.stage({ raster: 'hardware', camera });
+  const { scene, view } = gpu.stage({ raster: 'hardware', camera, lodError: 0 });
   const kit = kitFor(scene);
   const looks = new Map();
   const subtree = (node) => [node, ...node.children.flatMap(subtree)];
@@ -144,7 +144,14 @@ test('a mesh or material that is disposed lives while it is used', async () => {
   node.setMaterial(other);
   expect(middleOf(await gpu.shoot(view))).toEqual(RED);
   node.remove();
-  expect(scene.stats).toEqual({ instances: 0, triangles: 0, meshes: 0, materials: 1 });
+  expect(scene.stats).toEqual({
+    instances: 0,
+    triangles: 0,
+    meshes: 0,
+    materials: 1,
+    pendingMeshes: 0,
+    geometryBytes: 0,
+  });
 });
 
 test('stale handles and bad numbers are refused at the call, and change nothing', () => {

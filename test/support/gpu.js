@@ -54,6 +54,7 @@ export function useRenderer(options = {}) {
   };
   context.shoot = async (view, settings = {}) => {
     view.configure(settings);
+    await view.scene.ready();
     await context.renderer.render(view);
     return view.readPixels();
   };

@@ -1,12 +1,13 @@
 import { beforeAll, expect, test } from 'vitest';
 import { finishMesh } from '../../src/formats/gltf/finish-mesh.ts';
-import { clusterizerReady, cutIntoClusters } from '../../src/geometry/clusters.ts';
+import { geometryReady } from '../../src/geometry/base-mesh.ts';
+import { cutIntoClusters } from '../../src/geometry/clusters.ts';
 import { normalCone, OPEN_CONE } from '../../src/geometry/cone.ts';
 import { checkMesh } from '../../src/geometry/mesh-data.ts';
 import { box, cylinder, sphere, torus } from '../../src/geometry/shapes.ts';
 import { grid, QUAD } from '../support/scenes.js';
 
-beforeAll(() => clusterizerReady);
+beforeAll(() => geometryReady);
 
 function triples(indices) {
   return Array.from({ length: indices.length / 3 }, (_, i) => [...indices.slice(i * 3, i * 3 + 3)]);
@@ -24,16 +25,15 @@ function keyOf([a, b, c]) {
 }
 
 test('clusters hold each triangle once, with its winding, and are nearly full', () => {
-  const mesh = checkMesh(grid(60));
-  const clusters = cutIntoClusters(mesh);
-  const found = clusters.flatMap(({ vertices, triangles }) => triples(Array.from(triangles, (i) => vertices[i])));
-  expect(found.map(keyOf).sort()).toEqual(triples(mesh.indices).map(keyOf).sort());
-  expect(Math.max(...clusters.map(({ triangles }) => triangles.length / 3))).toBe(128);
-  expect(found.length / clusters.length).toBeGreaterThan(115);
+  const { indices, positions } = checkMesh(grid(60));
+  const clusters = cutIntoClusters(indices, positions, 3);
+  expect(clusters.flatMap(triples).map(keyOf).sort()).toEqual(triples(indices).map(keyOf).sort());
+  expect(Math.max(...clusters.map((cluster) => cluster.length / 3))).toBe(128);
+  expect(indices.length / 3 / clusters.length).toBeGreaterThan(115);
 });
 
 test('a flat cluster has a narrow cone, and a closed one has none', () => {
-  const coneOf = (data) => normalCone(cutIntoClusters(checkMesh(data))[0], checkMesh(data).positions);
+  const coneOf = (data) => normalCone(checkMesh(data).indices, checkMesh(data).positions, 3);
   expect([...new Int8Array(Int32Array.of(coneOf(QUAD)).buffer)]).toEqual([0, 0, 127, 2]);
   expect(coneOf(box())).toBe(OPEN_CONE);
   expect(coneOf({ positions: new Array(9).fill(1) })).toBe(OPEN_CONE);

@@ -14,6 +14,12 @@ export function entry<T>(list: T[] | undefined, index: number | undefined, kind:
   return found;
 }
 
+/** An array that the file may leave out. */
+export function list<T>(value: T[] | undefined, name: string): T[] {
+  if (Array.isArray(value ?? [])) return value ?? [];
+  throw broken(`${name} is not an array`);
+}
+
 export function extension<T>(owner: { extensions?: Record<string, unknown> }, name: string): T | undefined {
   return owner.extensions?.[name] as T | undefined;
 }
@@ -36,7 +42,9 @@ const APPROXIMATED =
   /^KHR_(lights_punctual|materials_(anisotropy|clearcoat|dispersion|ior|iridescence|pbrSpecularGlossiness|sheen|specular|transmission|variants|volume))$/;
 
 /** Refuses a file that needs more than this reader knows. Returns warnings about the rest. */
-export function checkCompatibility({ asset, extensionsRequired = [], extensionsUsed = [] }: Json): string[] {
+export function checkCompatibility({ asset, ...json }: Json): string[] {
+  const extensionsRequired = list(json.extensionsRequired, 'extensionsRequired');
+  const extensionsUsed = list(json.extensionsUsed, 'extensionsUsed');
   if (typeof asset?.version !== 'string') throw broken('it is not glTF: its JSON has no asset.version');
   if (!/^2\.\d+$/.test(asset.version) || (asset.minVersion ?? '2.0') !== '2.0') {
     throw new DrawlessError(

@@ -1,5 +1,5 @@
 import type { GLTF } from '@gltf-transform/core';
-import { checkChoice } from '../../check.js';
+import { checkChoice, checkNumber, checkNumbers } from '../../check.js';
 import { holdsColor, type MaterialData, type ModelData, type TextureOptions, type TextureSlot } from '../model-data.js';
 import { entry, extension, type Json } from './document.js';
 
@@ -72,14 +72,16 @@ export function readMaterial(material: GLTF.IMaterial, label: string, list: Text
   const unit = (value = 1) => Math.min(Math.max(value, 0), 1);
   const data: MaterialData = {
     label,
-    baseColor: pbr.baseColorFactor,
+    baseColor: checkNumbers('baseColorFactor', pbr.baseColorFactor ?? [1, 1, 1, 1], 3, 4),
     metallic: unit(pbr.metallicFactor),
     roughness: unit(pbr.roughnessFactor),
-    emissive: material.emissiveFactor?.map((value) => value * (strength?.emissiveStrength ?? 1)),
+    emissive: checkNumbers('emissiveFactor', material.emissiveFactor ?? [0, 0, 0], 3).map(
+      (value) => value * (strength?.emissiveStrength ?? 1),
+    ),
     normalScale: material.normalTexture?.scale,
     occlusionStrength: unit(material.occlusionTexture?.strength),
     alphaMode: alphaMode.toLowerCase() as MaterialData['alphaMode'],
-    alphaCutoff: material.alphaCutoff,
+    alphaCutoff: checkNumber('alphaCutoff', material.alphaCutoff ?? 0.5, 0),
     doubleSided: material.doubleSided,
     unlit: extension(material, 'KHR_materials_unlit') !== undefined,
   };
@@ -97,12 +99,17 @@ export function readMaterial(material: GLTF.IMaterial, label: string, list: Text
   });
   const read = [...new Set(uses.map(({ set }) => set))];
   const uvSets = read.every((set) => set < 2) ? [0, 1] : read;
+  const warnings: string[] = [];
   for (const { slot, index, set, transform } of uses) {
     const uvSet = uvSets.indexOf(set);
     const texture = uvSet < 2 ? list.use(index, slot) : undefined;
+    if (texture === undefined)
+      warnings.push(
+        `${label} loses its ${slot}: it ${uvSet < 2 ? 'has no image in a known format' : 'reads a third set of coordinates'}`,
+      );
     if (texture !== undefined) data[slot] = { texture, uvSet: uvSet as 0 | 1, ...transform };
   }
-  return { data, uvSets };
+  return { data, uvSets, warnings };
 }
 
 /** A specular-glossiness material's diffuse colour, as a dielectric. */

@@ -3,7 +3,7 @@ import { within } from '../../errors.js';
 import { toMatrix } from '../../geometry/transform.js';
 import { type NodeData, worldMatrices } from '../model-data.js';
 import type { Accessors } from './accessors.js';
-import { broken, entry, extension, type Json } from './document.js';
+import { broken, entry, extension, type Json, list } from './document.js';
 import { jointMatrices } from './skins.js';
 
 /** Flattens one of the file's scenes. `shapeOf` gives the index of what a node with a mesh draws. */
@@ -19,11 +19,14 @@ export function readNodes(
   for (const [at, index] of order.entries()) {
     if (placeOf.has(index)) throw broken(`node ${index} has two parents, or is its own ancestor`);
     placeOf.set(index, at);
-    for (const child of entry(json.nodes, index, 'node').children ?? []) {
+    for (const child of list(entry(json.nodes, index, 'node').children, `node ${index}'s children`)) {
       order.push(child);
       parents.push(at);
     }
   }
+
+  if (!json.scenes?.length && order.length < (json.nodes?.length ?? 0))
+    throw broken('some nodes are their own ancestors');
 
   const data: NodeData = {
     parents: Int32Array.from(parents),
@@ -45,6 +48,13 @@ export function readNodes(
       if (copies) data.copies.set(at, copies);
     });
   }
+  // glTF ignores a skinned node's transform. Where that can move no child or joint, so does this, in case it is singular.
+  const allJoints = new Set(json.skins?.flatMap((skin) => skin.joints));
+  for (const [at, index] of order.entries()) {
+    const { skin, children } = entry(json.nodes, index, 'node');
+    if (skin !== undefined && !children?.length && !allJoints.has(index))
+      toMatrix({}, data.matrices.subarray(at * 16, at * 16 + 16));
+  }
   const worlds = json.skins ? worldMatrices(data) : [];
   const worldOf = (node: number) => worlds[placeOf.get(node) ?? -1];
   for (const [at, index] of order.entries()) {
@@ -57,7 +67,8 @@ export function readNodes(
 
 function rootsOf(json: Json, scene: number | undefined): number[] {
   const chosen = scene ?? json.scene;
-  if (chosen !== undefined || json.scenes?.length) return entry(json.scenes, chosen ?? 0, 'scene').nodes ?? [];
+  if (chosen !== undefined || json.scenes?.length)
+    return list(entry(json.scenes, chosen ?? 0, 'scene').nodes, "the scene's nodes");
   // A file with no scenes is a library of nodes; show them all.
   const children = new Set(json.nodes?.flatMap((node) => node.children ?? []));
   return [...(json.nodes?.keys() ?? [])].filter((index) => !children.has(index));

@@ -20,6 +20,7 @@ export async function readGltf(bytes: Uint8Array, readUri: ReadUri, scene?: numb
   const images = await Promise.all(parts.textures.images.map((index) => readImage(json, index, accessors, readUri)));
 
   const { shapes, meshes, materials } = parts;
+  if (meshes.length === 0) warnings.push('its scene has nothing to draw');
   const { textures } = parts.textures;
   const extensions = json.extensionsUsed ?? [];
   return { nodes, shapes, meshes, materials, textures, images, extensions, warnings: [...warnings, ...parts.warnings] };
@@ -74,11 +75,10 @@ class PartReader {
     if (!found) {
       const label = `material ${index}`;
       const material = index === undefined ? {} : entry(this.json.materials, index, 'material');
-      const { data, uvSets } = within(label, () =>
+      const { data, uvSets, warnings } = within(label, () =>
         readMaterial(material, label, this.textures, this.json.extensionsRequired ?? []),
       );
-      if (uvSets.length > 2)
-        this.warnings.push(`${label} reads ${uvSets.length} sets of texture coordinates, and gets two`);
+      this.warnings.push(...warnings);
       found = { material: this.materials.push(data) - 1, uvSets };
       this.materialByIndex.set(index, found);
     }

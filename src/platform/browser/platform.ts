@@ -1,4 +1,5 @@
 import { DrawlessError } from '../../errors.js';
+import { withoutExif } from '../../formats/images.js';
 import { fetchBytes } from '../bytes.js';
 import type { Platform } from '../platform.js';
 
@@ -21,7 +22,7 @@ export const platform: Platform = {
   toUrl: (source) => new URL(source, globalThis.document?.baseURI ?? location.href),
 
   decodeImage: (bytes) =>
-    createImageBitmap(new Blob([bytes as Uint8Array<ArrayBuffer>]), {
+    createImageBitmap(new Blob(withoutExif(bytes) as Uint8Array<ArrayBuffer>[]), {
       premultiplyAlpha: 'none',
       colorSpaceConversion: 'none',
     }),

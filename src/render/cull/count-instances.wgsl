@@ -1,5 +1,33 @@
-// Culls instances by frustum and size, and gives each survivor a slot for each of its clusters. Slots follow the
-// order of the instances, so the higher id that wins a tie in depth is the same triangle in every frame.
+// Culls cells and instances by frustum and size, picks the levels of detail that each survivor can use, and counts
+// the slots that their clusters would take at each coarsening. A cell whose box is out of date gets a new one.
+
+var<workgroup> slotTotals: array<atomic<u32>, 4>;
+// How far the cell reaches along each axis, and against it.
+var<workgroup> reaches: array<atomic<u32>, 6>;
+
+// Bits that sort as their floats do, and are never 0.
+fn sortable(values: vec3f) -> vec3u {
+  let bits = bitcast<vec3u>(values);
+  return select(bits | vec3u(1u << 31u), ~bits, bits >= vec3u(1u << 31u));
+}
+
+fn reachAt(first: u32) -> vec3f {
+  let bits = vec3u(atomicLoad(&reaches[first]), atomicLoad(&reaches[first + 1u]), atomicLoad(&reaches[first + 2u]));
+  let values = bitcast<vec3f>(select(~bits, bits & vec3u(~(1u << 31u)), bits >= vec3u(1u << 31u)));
+  return select(values, vec3f(0.0), bits == vec3u(0u));
+}
+
+fn widenCell(box: Box) {
+  let linear = axesOf(box.relativeFromLocal);
+  let center = vec4f(box.center, 1.0) * box.relativeFromLocal + view.eyeOffset;
+  let extent = mat3x3f(abs(linear[0]), abs(linear[1]), abs(linear[2])) * box.extent;
+  let along = sortable(extent + center);
+  let against = sortable(extent - center);
+  for (var axis = 0u; axis < 3u; axis++) {
+    atomicMax(&reaches[axis], along[axis]);
+    atomicMax(&reaches[axis + 3u], against[axis]);
+  }
+}
 
 fn widenDepthRange(footprint: Footprint) {
   let distances = bitcast<vec2u>(max(-vec2f(footprint.farthestZ, footprint.nearestZ), vec2f(1e-20)));
@@ -10,24 +38,63 @@ fn widenDepthRange(footprint: Footprint) {
   }
 }
 
-fn slotsFor(index: u32) -> u32 {
-  if (index >= view.instanceCount) { return 0u; }
-  let placed = place(index);
-  if (placed.mesh.clusterCount == 0u) { return 0u; }
-  let footprint = footprintOf(placed.box, view.clipFromRelative);
-  if (footprint.inView && view.perspective == 0.0) { widenDepthRange(footprint); }
-  return select(0u, placed.mesh.clusterCount, footprint.inView || view.culling == 0u);
+fn pickLevels(placed: Placed) -> u32 {
+  let allowed = allowedErrors(placed.box.relativeFromLocal, placed.mesh.lodSphere);
+  let least = allowed.x / LOD_SLACK * COARSENINGS;
+  let most = allowed.y * LOD_SLACK * COARSENINGS;
+  var first = vec3u(0u);
+  var last = vec3u(0u);
+  for (var index = 0u; index < placed.mesh.levelCount; index++) {
+    let level = loadLevel(placed.mesh.levels + index);
+    let isNeeded = vec3f(level.greatestParentError) > least;
+    if (index > 0u && !isNeeded.x) { break; }
+    first += vec3u(vec3f(level.leastError) > most);
+    last += vec3u(isNeeded);
+  }
+  return dot((min(first, last) | (last << vec3u(LEVEL_BITS))) << LEVEL_SHIFTS, vec3u(1u));
 }
 
-@compute @workgroup_size(GROUP_SIZE)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-  var total = 0u;
-  for (var block = 0u; block < view.blocksPerGroup; block++) {
-    let index = instanceIndex(group.x, block, lane);
-    let slots = slotsFor(index);
-    let sums = scan(lane, vec4u(slots));
-    if (index < view.instanceCount) { lists[index] = select(NONE, total + sums.before.x, slots > 0u); }
-    total += sums.total.x;
+// Returns the instance's word in the lists.
+fn countInstance(index: u32, measureCell: bool) -> u32 {
+  let instance = loadInstance(index * QUADS_OF_INSTANCE);
+  if (instance.mesh == 0u) { return 0u; }
+  let placed = place(instance);
+  if (measureCell) { widenCell(placed.box); }
+  let footprint = footprintOf(placed.box, view.clipFromRelative);
+  if (footprint.inView && view.perspective == 0.0) { widenDepthRange(footprint); }
+  if (!footprint.inView && view.culling != 0u) { return 0u; }
+  let word = IN_VIEW | pickLevels(placed);
+  for (var option = 0u; option <= ROOTS_ONLY; option++) {
+    let range = clusterRange(placed.mesh, word, option);
+    atomicAdd(&slotTotals[option], range.y - range.x);
   }
-  if (lane == 0u) { lists[view.groupTotalsAt + group.x] = total; }
+  return word;
+}
+
+fn reportTotal(cell: u32, option: u32) {
+  let total = atomicLoad(&slotTotals[option]);
+  lists[view.cellTotalsAt + cell * 4u + option] = total;
+  if (total == 0u) { return; }
+  atomicAdd(&counters[COUNT_REGION_SLOTS + cell / REGION_CELLS * 4u + option], total);
+  // The sum can wrap, but not before it has passed the room that there is.
+  let sum = atomicAdd(&counters[COUNT_SLOTS + option], total) + total;
+  if (sum >= view.slotCount) { atomicOr(&counters[COUNT_OVERFLOWS], 1u << option); }
+}
+
+@compute @workgroup_size(CELL_INSTANCES)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+  let index = group.x * CELL_INSTANCES + lane;
+  let cell = cells[group.x];
+  let isStale = cell.version != view.sceneVersion;
+  if (index < view.instanceCount && (isStale || view.culling == 0u || isInFrustum(toClip(boxOfCell(cell), view.clipFromRelative)))) {
+    lists[index] = countInstance(index, isStale);
+  }
+  workgroupBarrier();
+  if (lane <= ROOTS_ONLY) { reportTotal(group.x, lane); }
+  if (lane == 0u && isStale) {
+    let along = reachAt(0u);
+    let against = reachAt(3u);
+    let rounding = (length(along) + length(against) + f32(WORLD_CELL_SIZE)) * 1e-6;
+    cells[group.x] = InstanceCell(view.eyeCell, view.sceneVersion, (along - against) * 0.5, (along + against) * 0.5 + rounding);
+  }
 }

@@ -1,5 +1,8 @@
 struct Box { relativeFromLocal: mat3x4f, center: vec3f, extent: vec3f, state: u32 }
 
+// A box in clip space: its centre and half of each edge, and how many pixels past them it can draw.
+struct ClipBox { center: vec4f, x: vec4f, y: vec4f, z: vec4f, slack: f32 }
+
 // What a box can cover on the screen.
 struct Footprint {
   // False if it is outside the frustum, or so small that it falls between the pixels' centres.
@@ -15,43 +18,54 @@ struct Footprint {
   farthestZ: f32,
 }
 
-// Allows for the snapping of vertices, and for rounding.
-const SLACK_PIXELS = 1.0 / 64.0;
-
-fn footprintOf(box: Box, clipFromRelative: mat4x4f) -> Footprint {
+fn toClip(box: Box, clipFromRelative: mat4x4f) -> ClipBox {
   let linear = axesOf(box.relativeFromLocal);
-  let center = clipFromRelative * vec4f(vec4f(box.center, 1.0) * box.relativeFromLocal, 1.0);
-  let x = clipFromRelative * vec4f(linear[0] * box.extent.x, 0.0);
-  let y = clipFromRelative * vec4f(linear[1] * box.extent.y, 0.0);
-  let z = clipFromRelative * vec4f(linear[2] * box.extent.z, 0.0);
-  let slack = SLACK_PIXELS + select(0.0, 1.0, (box.state & IS_WIDENED) != 0u);
+  // Snapping moves a vertex by half a step. The rest allows for rounding, and for the width of lines.
+  let slack = view.snapStep / 512.0 + 1.0 / 64.0 + select(0.0, 1.0, (box.state & IS_WIDENED) != 0u);
+  return ClipBox(
+    clipFromRelative * vec4f(vec4f(box.center, 1.0) * box.relativeFromLocal, 1.0),
+    clipFromRelative * vec4f(linear[0] * box.extent.x, 0.0),
+    clipFromRelative * vec4f(linear[1] * box.extent.y, 0.0),
+    clipFromRelative * vec4f(linear[2] * box.extent.z, 0.0),
+    slack,
+  );
+}
 
-  // Rows give the distance inside the left, right, bottom and top plane.
-  let edge = 1.0 + 2.0 * slack / vec2f(view.size);
-  let sides = mat4x4f(vec4f(1, -1, 0, 0), vec4f(0, 0, 1, -1), vec4f(0), edge.xxyy);
-  let mostInside = sides * center + abs(sides * x) + abs(sides * y) + abs(sides * z);
+// How far the box's nearest and farthest corner are beyond the near plane.
+fn pastNearPlane(box: ClipBox) -> vec2f {
   let near = vec4f(0.0, 0.0, -1.0, view.perspective);
-  let nearReach = abs(dot(near, x)) + abs(dot(near, y)) + abs(dot(near, z));
-  let zReach = abs(x.z) + abs(y.z) + abs(z.z);
+  return dot(near, box.center) + vec2f(-1.0, 1.0) * (abs(dot(near, box.x)) + abs(dot(near, box.y)) + abs(dot(near, box.z)));
+}
 
-  var footprint = Footprint(false, true, vec2u(0u), view.size - 1u, 1e30, center.z + zReach, center.z - zReach);
-  footprint.inView = all(mostInside >= vec4f(0.0)) && dot(near, center) + nearReach >= 0.0;
-  footprint.crossesNear = dot(near, center) - nearReach <= 0.0;
-  if (!footprint.inView || footprint.crossesNear) { return footprint; }
+fn isInFrustum(box: ClipBox) -> bool {
+  // Rows give the distance inside the left, right, bottom and top plane.
+  let edge = 1.0 + 2.0 * box.slack / vec2f(view.size);
+  let sides = mat4x4f(vec4f(1, -1, 0, 0), vec4f(0, 0, 1, -1), vec4f(0), edge.xxyy);
+  let mostInside = sides * box.center + abs(sides * box.x) + abs(sides * box.y) + abs(sides * box.z);
+  return all(mostInside >= vec4f(0.0)) && pastNearPlane(box).y >= 0.0;
+}
+
+fn footprintOf(given: Box, clipFromRelative: mat4x4f) -> Footprint {
+  let box = toClip(given, clipFromRelative);
+  let inFrustum = isInFrustum(box);
+  if (!inFrustum || pastNearPlane(box).x <= 0.0) {
+    let zReach = abs(box.x.z) + abs(box.y.z) + abs(box.z.z);
+    return Footprint(inFrustum, true, vec2u(0u), view.size - 1u, 1e30, box.center.z + zReach, box.center.z - zReach);
+  }
 
   var lowest = vec3f(1e30);
   var highest = vec3f(-1e30);
   for (var corner = 0u; corner < 8u; corner++) {
     let signs = vec3f((vec3u(corner) >> vec3u(0u, 1u, 2u)) & vec3u(1u)) * 2.0 - 1.0;
-    let clip = center + x * signs.x + y * signs.y + z * signs.z;
+    let clip = box.center + box.x * signs.x + box.y * signs.y + box.z * signs.z;
     let ndc = clip.xyz * (1.0 / clip.w);
     lowest = min(lowest, ndc);
     highest = max(highest, ndc);
   }
   let topLeft = pixelFromNdc(vec2f(lowest.x, highest.y));
   let bottomRight = pixelFromNdc(vec2f(highest.x, lowest.y));
-  let low = max(ceil(topLeft - slack - 0.5), vec2f(0.0));
-  let high = min(floor(bottomRight + slack - 0.5), vec2f(view.size - 1u));
+  let low = max(ceil(topLeft - box.slack - 0.5), vec2f(0.0));
+  let high = min(floor(bottomRight + box.slack - 0.5), vec2f(view.size - 1u));
   let across = bottomRight - topLeft;
   return Footprint(all(low <= high), false, vec2u(low), vec2u(high), max(across.x, across.y), highest.z, lowest.z);
 }

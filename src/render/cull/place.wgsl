@@ -1,22 +1,40 @@
+// What counting and culling instances share. A workgroup takes one cell: a run of instances with a box around it.
+
+// An instance's word in the lists. Its low bits hold, for each coarsening, the first and last level that it can use.
+const IN_VIEW = 1u << 30u;
+const DRAWN = 1u << 31u;
+const LEVEL_SHIFTS = vec3u(0u, 2u * LEVEL_BITS, 4u * LEVEL_BITS);
+
 struct Placed { box: Box, mesh: Mesh, material: u32 }
 
-fn instanceIndex(group: u32, block: u32, lane: u32) -> u32 {
-  return (group * view.blocksPerGroup + block) * GROUP_SIZE + lane;
+// Cells of the world are subtracted as integers, so that distance from its origin costs no precision.
+fn relativeCorner(worldCell: vec3i) -> vec3f {
+  return vec3f(worldCell - view.eyeCell) * f32(WORLD_CELL_SIZE) - view.eyeOffset;
 }
 
-// Where an instance is, relative to the eye. A free record gives a mesh with no clusters.
-fn place(index: u32) -> Placed {
-  let instance = loadInstance(index * QUADS_OF_INSTANCE);
-  if (instance.mesh == 0u) { return Placed(); }
+// Where an instance is, relative to the eye.
+fn place(instance: Instance) -> Placed {
   let anchor = loadAnchor(instance.anchor);
   let mesh = loadMesh(instance.mesh);
-  // Cells are subtracted as integers, so that distance from the world's origin costs no precision.
-  let cellOrigin = vec3f(anchor.cell - view.eyeCell) * f32(CELL_SIZE) - view.eyeOffset;
+  let corner = relativeCorner(anchor.cell);
   var rows: mat3x4f;
   for (var i = 0u; i < 3u; i++) {
     let row = anchor.cellFromAnchor[i];
-    rows[i] = instance.anchorFromLocal * row.xyz + vec4f(0.0, 0.0, 0.0, row.w + cellOrigin[i]);
+    rows[i] = instance.anchorFromLocal * row.xyz + vec4f(0.0, 0.0, 0.0, row.w + corner[i]);
   }
   let state = mesh.state | loadMaterial(instance.material).state;
   return Placed(Box(rows, mesh.center, mesh.extent, state), mesh, instance.material);
+}
+
+fn boxOfCell(cell: InstanceCell) -> Box {
+  let corner = relativeCorner(cell.worldCell);
+  let rows = mat3x4f(vec4f(1, 0, 0, corner.x), vec4f(0, 1, 0, corner.y), vec4f(0, 0, 1, corner.z));
+  return Box(rows, cell.center, cell.extent + length(corner) * 1e-6, IS_WIDENED);
+}
+
+// The first of the clusters that an instance can use, and the one past the last.
+fn clusterRange(mesh: Mesh, word: u32, option: u32) -> vec2u {
+  if (option == ROOTS_ONLY) { return vec2u(0u, 1u); }
+  let levels = (vec2u(word >> LEVEL_SHIFTS[option]) >> vec2u(0u, LEVEL_BITS)) % (1u << LEVEL_BITS);
+  return vec2u(loadLevel(mesh.levels + levels.x).firstCluster, loadLevel(mesh.levels + levels.y).endCluster);
 }

@@ -2,6 +2,7 @@ import { ATOMICS_64 } from '../../gpu/device.js';
 import { Feature, Stage } from '../layout.js';
 import type { Painting } from '../painting.js';
 import { definePass, type Pass } from '../pass.js';
+import type { Plan } from '../plan.js';
 import { triangleReads, triangleSources } from '../vertex/vertex.js';
 import source from './compute.wgsl';
 import mask from './mask.wgsl';
@@ -18,7 +19,7 @@ function defineRaster(pixelType: string, write: string, directives?: string): Pa
     writes: ['counters', 'lists', 'visibility'],
     types: { visibility: `array<atomic<${pixelType}>>` },
     directives,
-    features: Feature.TEXTURES | Feature.MASKS | Feature.WIDENING,
+    features: Feature.TEXTURES | Feature.MASKS | Feature.WIDENING | Feature.SPILL,
     sources: [...triangleSources, snap, mask, setUp, setUpUnbounded, write, source],
   });
 }
@@ -26,18 +27,18 @@ function defineRaster(pixelType: string, write: string, directives?: string): Pa
 const onePass = defineRaster('vec2u', write64, 'enable atomic_vec2u_min_max;');
 const twoPasses = defineRaster('u32', write32);
 
-export function computeRasterFor(device: GPUDevice): Pass {
-  return device.features.has(ATOMICS_64) ? onePass : twoPasses;
+export function computeRasterFor(device: GPUDevice, { counting }: Plan): Pass {
+  return device.features.has(ATOMICS_64) && !counting ? onePass : twoPasses;
 }
 
 /** Draws the runs that cluster culling queued in this phase. */
 export function rasteriseInCompute(painting: Painting, stage: number): void {
-  const pass = computeRasterFor(painting.gpu.device);
+  const pass = computeRasterFor(painting.gpu.device, painting.plan);
   painting.dispatch(pass, stage, painting.lists.groups.runs);
   painting.dispatch(pass, stage | Stage.SHARES, painting.lists.groups.shares);
 }
 
 /** Call after the last phase. With 64-bit atomics the ids are there already. */
 export function writeComputeIds(painting: Painting): void {
-  if (computeRasterFor(painting.gpu.device) === twoPasses) rasteriseInCompute(painting, Stage.IDS);
+  if (computeRasterFor(painting.gpu.device, painting.plan) === twoPasses) rasteriseInCompute(painting, Stage.IDS);
 }

@@ -9,6 +9,8 @@ const COLUMN_COST = 3;
 const PIXELS_PER_SHARE_THREAD = 16;
 const MAX_THREADS_PER_COLUMN = 16;
 
+const NONE = 0xffffffffu;
+
 fn shareCounter() -> u32 {
   return COUNT_SHARES + select(phase(), 2u, isStage(STAGE_IDS));
 }

@@ -1,7 +1,9 @@
 import type { RenderProgram } from '../../gpu/program.js';
 import { BIN_COUNT, State } from '../../scene/layout.js';
+import lod from '../cull/lod.wgsl';
+import orderGroups from '../cull/order-groups.wgsl';
 import scan from '../cull/scan.wgsl';
-import { Counter, Feature, Stage } from '../layout.js';
+import { Counter, Feature } from '../layout.js';
 import type { Painting } from '../painting.js';
 import { type BindingName, definePass } from '../pass.js';
 import projection from '../projection.wgsl';
@@ -23,7 +25,7 @@ export const orderRuns = definePass({
   label: 'encode draws',
   reads: [],
   writes: ['counters', 'lists'],
-  sources: [projection, slots, scan, orderRunsSource],
+  sources: [projection, slots, scan, lod, orderGroups, orderRunsSource],
 });
 
 export const hardwareRaster: RenderProgram<BindingName> = {
@@ -48,14 +50,19 @@ export const hardwareRaster: RenderProgram<BindingName> = {
 
 /** In a scene with no masks their bins are empty, and borrow the opaque pipelines. */
 export function binVariant(bin: number, features: number): number {
-  if (bin & State.MASKED && features & Feature.MASKS) return (bin << BIN_SHIFT) | features;
-  return ((bin & ~State.MASKED) << BIN_SHIFT) | (features & Feature.WIDENING);
+  if (bin & State.MASKED && features & Feature.MASKS) return (bin << BIN_SHIFT) | (features & ~Feature.DEBUG);
+  return ((bin & ~State.MASKED) << BIN_SHIFT) | (features & (Feature.WIDENING | Feature.SPILL));
 }
 
-/** Opens the render pass of a phase. `draw` returns the number of draws that it recorded. */
-export function hardwarePass(painting: Painting, stage: number, draw: (pass: GPURenderPassEncoder) => number): void {
+/** Opens a render pass, `over` what the last one drew or afresh. `draw` returns the number of draws that it recorded. */
+export function hardwarePass(
+  painting: Painting,
+  stage: number,
+  over: boolean,
+  draw: (pass: GPURenderPassEncoder) => number,
+): void {
   const { hardwareIds, hardwareDepth } = painting.bindings;
-  const loadOp = stage & Stage.LATE ? 'load' : 'clear';
+  const loadOp = over ? 'load' : 'clear';
   const targets: GPURenderPassDescriptor = {
     colorAttachments: [{ view: hardwareIds, loadOp, storeOp: 'store' }],
     depthStencilAttachment: { view: hardwareDepth, depthLoadOp: loadOp, depthClearValue: 0, depthStoreOp: 'store' },
@@ -64,12 +71,12 @@ export function hardwarePass(painting: Painting, stage: number, draw: (pass: GPU
 }
 
 /** Draws the clusters that culling marked in this phase, with one indirect draw for each bin. */
-export function rasteriseInHardware(painting: Painting, stage: number): void {
+export function rasteriseInHardware(painting: Painting, stage: number, over: boolean): void {
   painting.dispatch(orderRuns, stage, painting.lists.groups.order);
-  hardwarePass(painting, stage, (pass) => {
+  hardwarePass(painting, stage, over, (pass) => {
     pass.setBindGroup(0, painting.bindGroup(hardwareRaster, stage));
     for (const bin of BINS) {
-      pass.setPipeline(painting.gpu.pipelines.render(hardwareRaster, binVariant(bin, painting.features)));
+      pass.setPipeline(painting.gpu.pipelines.render(hardwareRaster, binVariant(bin, painting.plan.features)));
       pass.drawIndirect(painting.bindings.counters, Counter.DRAWS * 4 + bin * DRAW_BYTES);
     }
     return BIN_COUNT;

@@ -11,7 +11,7 @@ struct MaskedCorner {
 
 fn triangleId(vertex: u32) -> u32 {
   let index = vertex / 3u;
-  if (isStage(STAGE_OBJECT_DRAWS)) { return index; }
+  if (view.objectDraws != 0u) { return index; }
   return lists[view.runsAt + index / RUN_TRIANGLES] * RUN_TRIANGLES + index % RUN_TRIANGLES;
 }
 

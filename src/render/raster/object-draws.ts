@@ -1,10 +1,9 @@
 // CPU encoding: one draw for each object, with no culling. It is the yardstick for GPU encoding, and shares all else.
-import { Cluster, MAX_CLUSTER_TRIANGLES } from '../../geometry/layout.js';
+import { Cluster, Directory, MAX_CLUSTER_TRIANGLES } from '../../geometry/layout.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { BufferUsage } from '../../gpu/usage.js';
 import { BIN_COUNT } from '../../scene/layout.js';
 import type { SceneStore } from '../../scene/store.js';
-import { Stage } from '../layout.js';
 import type { Painting } from '../painting.js';
 import { BINS, binVariant, DEPTH_FORMAT, hardwarePass, hardwareRaster, ID_FORMAT } from './hardware.js';
 
@@ -12,13 +11,14 @@ import { BINS, binVariant, DEPTH_FORMAT, hardwarePass, hardwareRaster, ID_FORMAT
 function listDraws({ instances, geometry }: SceneStore): number[][] {
   const draws = BINS.map((): number[] => []);
   // With culling off every instance gets its slots, in order, so the CPU knows each triangle's id.
-  let slot = 0;
+  let slot = 1;
   for (let index = 0; index < instances.end; index++) {
     const mesh = instances.meshOf(index);
     if (!mesh) continue;
     const bin = (mesh.state | (instances.materialOf(index)?.state ?? 0)) % BIN_COUNT;
-    const last = mesh.summary.clusterCount - 1;
-    const lastTriangles = geometry.u32[mesh.block.address * 4 + last * Cluster.words + Cluster.at.triangleCount];
+    const last = mesh.summary.full.clusters - 1;
+    const header = mesh.placement.address * 4 + Directory.words + (mesh.summary.all.clusters - 1) * Cluster.words;
+    const lastTriangles = (geometry.u32[header + Cluster.at.counts] >> 8) & 255;
     draws[bin].push((last * MAX_CLUSTER_TRIANGLES + lastTriangles) * 3, 1, slot * MAX_CLUSTER_TRIANGLES * 3, 0);
     slot += last + 1;
   }
@@ -33,9 +33,9 @@ function recordDraws(
   draw: (args: number[], at: number, drawIndex: number) => void,
 ): number {
   let count = 0;
-  encoder.setBindGroup(0, painting.bindGroup(hardwareRaster, Stage.OBJECT_DRAWS));
+  encoder.setBindGroup(0, painting.bindGroup(hardwareRaster, 0));
   for (const [bin, args] of draws.entries()) {
-    encoder.setPipeline(painting.gpu.pipelines.render(hardwareRaster, binVariant(bin, painting.features)));
+    encoder.setPipeline(painting.gpu.pipelines.render(hardwareRaster, binVariant(bin, painting.plan.features)));
     for (let at = 0; at < args.length; at += 4) draw(args, at, count++);
   }
   return count;
@@ -43,7 +43,7 @@ function recordDraws(
 
 /** Records every draw anew. */
 export function drawDirect(painting: Painting): void {
-  hardwarePass(painting, Stage.OBJECT_DRAWS, (pass) =>
+  hardwarePass(painting, 0, false, (pass) =>
     recordDraws(painting, pass, listDraws(painting.store), (args, at) => pass.draw(args[at], 1, args[at + 2])),
   );
 }
@@ -55,13 +55,13 @@ export class DrawBundle {
   constructor(private readonly gpu: Gpu) {}
 
   draw(painting: Painting): void {
-    const key = [painting.store.drawVersion, painting.features, painting.bindGroup(hardwareRaster, Stage.OBJECT_DRAWS)];
+    const key = [painting.store.drawVersion, painting.plan.features, painting.bindGroup(hardwareRaster, 0)];
     if (!this.recorded?.key.every((part, i) => part === key[i])) {
       this.dispose();
       this.recorded = { key, ...this.record(painting) };
     }
     const { bundle } = this.recorded;
-    hardwarePass(painting, Stage.OBJECT_DRAWS, (pass) => {
+    hardwarePass(painting, 0, false, (pass) => {
       pass.executeBundles([bundle]);
       return 1;
     });

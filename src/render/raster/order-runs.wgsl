@@ -1,6 +1,10 @@
 // Lists the runs for the hardware rasteriser by bin and then by slot, and writes the draws. The hardware settles a
 // tie in depth by the order of drawing, so the order must not be left to a race between threads.
 
+alias Addend = vec4u;
+const SCAN_ROW = 8u;
+const_assert SCAN_ROW * SCAN_ROW == GROUP_SIZE;
+
 fn runsOfGroup(group: u32) -> vec4u {
   let at = COUNT_HARDWARE_RUNS + (phase() * ORDER_GROUPS + group) * BIN_COUNT;
   var runs: vec4u;
@@ -37,9 +41,9 @@ fn main(
     atomicStore(&counters[draw + 2u], binStarts[lane] * RUN_TRIANGLES * 3u);
   }
 
-  let slotsPerLane = view.slotsPerOrderGroup / GROUP_SIZE;
+  let slotsPerLane = slotsPerOrderGroup() / GROUP_SIZE;
   let first = (group.x * GROUP_SIZE + lane) * slotsPerLane;
-  let end = select(first, min(first + slotsPerLane, view.slotCount), any(runsOfGroup(group.x) != vec4u(0u)));
+  let end = select(first, min(first + slotsPerLane, slotsInUse()), any(runsOfGroup(group.x) != vec4u(0u)));
   var mine = vec4u(0u);
   for (var slot = first; slot < end; slot++) { mine += runsOfSlot(slot); }
   var next = binStarts + scan(lane, earlier).total + scan(lane, mine).before;

@@ -14,7 +14,7 @@ fn isSnappable(clip: vec4f) -> bool {
   return clip.z <= clip.w && all(abs(clip.xy * subpixelsPerNdc()) < vec2f(GUARD_BAND * clip.w));
 }
 
-// Whole subpixels from the view's centre.
+// Whole subpixels from the view's centre, on a grid that the hardware can hold.
 fn snap(clip: vec4f) -> vec2f {
-  return round(clip.xy * (1.0 / clip.w) * subpixelsPerNdc());
+  return round(clip.xy * (1.0 / clip.w) * (subpixelsPerNdc() / view.snapStep)) * view.snapStep;
 }

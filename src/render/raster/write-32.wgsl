@@ -1,13 +1,15 @@
 // Without 64-bit atomics, depths are settled first. Then all triangles are drawn again, and those that match write ids.
 
 fn mayShow(index: u32, depth: u32) -> bool {
-  return depth >= atomicLoad(&visibility[index * 2u + 1u]);
+  return view.debug == DEBUG_OVERDRAW || depth >= atomicLoad(&visibility[index * 2u + 1u]);
 }
 
 fn writePixel(index: u32, depth: u32, id: u32) {
   let storedId = &visibility[index * 2u];
   let storedDepth = &visibility[index * 2u + 1u];
-  if (isStage(STAGE_IDS)) {
+  if (isStage(STAGE_IDS) && view.debug == DEBUG_OVERDRAW) {
+    atomicAdd(storedId, 1u);
+  } else if (isStage(STAGE_IDS)) {
     if (atomicLoad(storedDepth) == depth) { atomicMax(storedId, id); }
   } else if (isStage(STAGE_LATE) && view.usesHardware != 0u) {
     // The hardware's early result has been merged in, and its id must go when its depth does.

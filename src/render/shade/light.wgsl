@@ -23,7 +23,7 @@ fn ambientFrom(direction: vec3f) -> vec3f {
 
 fn light(surface: Surface) -> vec3f {
   let n = surface.normal;
-  let toEye = select(-view.forward, -directionOf(surface.position), view.perspective == 1.0);
+  let toEye = select(-view.forward, -directionOf(surface.position + view.originFromEye), view.perspective == 1.0);
   let halfway = directionOf(toEye + view.sunDirection);
   let nl = saturate(dot(n, view.sunDirection));
   let nv = clamp(abs(dot(n, toEye)), 1e-4, 1.0);

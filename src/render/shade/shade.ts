@@ -3,6 +3,7 @@ import { Feature } from '../layout.js';
 import { definePass, HARDWARE_TARGETS } from '../pass.js';
 import nearest from '../raster/nearest.wgsl';
 import { triangleReads, triangleSources } from '../vertex/vertex.js';
+import debug from './debug.wgsl';
 import light from './light.wgsl';
 import source from './shade.wgsl';
 import surface from './surface.wgsl';
@@ -10,8 +11,8 @@ import toneMap from './tone-map.wgsl';
 
 export const shade = definePass({
   label: 'shade',
-  reads: [...triangleReads, 'lists', 'visibility', ...HARDWARE_TARGETS],
-  writes: ['picture', 'accumulation'],
-  features: Feature.TEXTURES | Feature.WIDENING,
-  sources: [...triangleSources, nearest, srgb, surface, light, toneMap, source],
+  reads: [...triangleReads, 'lists', 'lastMean', ...HARDWARE_TARGETS],
+  writes: ['visibility', 'picture', 'nextMean'],
+  features: Feature.TEXTURES | Feature.WIDENING | Feature.SPILL | Feature.DEBUG,
+  sources: [...triangleSources, nearest, srgb, surface, light, toneMap, debug, source],
 });

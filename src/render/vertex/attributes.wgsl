@@ -1,43 +1,45 @@
 // A vertex's attributes besides its position, in the mesh's own space. geometry/layout.ts has the format.
 
 fn hasAttribute(triangle: Triangle, flag: u32) -> bool {
-  return (triangle.cluster.attributes & flag) != 0u;
+  return (attributesOf(triangle.cluster) & flag) != 0u;
 }
 
-// The word address of an attribute's stream, which follows the triangles and the streams before it.
-fn streamAt(triangle: Triangle, flag: u32) -> u32 {
-  let cluster = triangle.cluster;
-  let before = (vec3u(cluster.attributes & (flag - 1u)) & vec3u(HAS_UV0, HAS_UV1, HAS_COLOR)) != vec3u(0u);
-  let words = dot(vec3u(before), vec3u(WORDS_OF_UV0, WORDS_OF_UV1, WORDS_OF_COLOR));
-  return (triangle.data + cluster.vertexCount) * 4u + cluster.triangleCount + words * cluster.vertexCount;
+// The bit at which a vertex's attribute starts. Its stream follows the positions and the streams before it.
+fn attributeAt(cluster: Cluster, flag: u32, bits: u32, vertex: u32) -> u32 {
+  let before = (vec4u(attributesOf(cluster) & (flag - 1u)) & vec4u(HAS_NORMAL, HAS_TANGENT, HAS_UV0, HAS_UV1)) != vec4u(0u);
+  let skipped = dot(vec4u(before), vec4u(BITS_OF_NORMAL, BITS_OF_TANGENT, BITS_OF_UV0, BITS_OF_UV1));
+  return positionAt(cluster, vertexCount(cluster)) + skipped * vertexCount(cluster) + vertex * bits;
+}
+
+fn readPair(triangle: Triangle, flag: u32, vertex: u32) -> vec2u {
+  let bit = attributeAt(triangle.cluster, flag, 64u, vertex);
+  return vec2u(geometryBits(triangle.data, bit), geometryBits(triangle.data + 1u, bit));
 }
 
 fn unpackOctahedral(packed: u32) -> vec3f {
-  let xy = unpack2x16snorm(packed);
+  let xy = vec2f(vec2i((vec2u(packed) >> vec2u(0u, 12u)) & vec2u(4095u)) - 2047) / 2047.0;
   let z = 1.0 - abs(xy.x) - abs(xy.y);
   return normalize(vec3f(xy + select(vec2f(-1.0), vec2f(1.0), xy < vec2f(0.0)) * max(-z, 0.0), z));
 }
 
 fn vertexNormal(triangle: Triangle, vertex: u32) -> vec3f {
-  return unpackOctahedral(geometry[triangle.data + vertex].w);
+  return unpackOctahedral(geometryBits(triangle.data, attributeAt(triangle.cluster, HAS_NORMAL, BITS_OF_NORMAL, vertex)));
+}
+
+fn vertexTangent(triangle: Triangle, vertex: u32) -> vec4f {
+  let packed = geometryBits(triangle.data, attributeAt(triangle.cluster, HAS_TANGENT, BITS_OF_TANGENT, vertex));
+  return vec4f(unpackOctahedral(packed), 1.0 - 2.0 * f32((packed >> 24u) & 1u));
 }
 
 fn vertexUv(triangle: Triangle, vertex: u32, uvSet: u32) -> vec2f {
-  let flag = HAS_UV0 << uvSet;
-  if (!hasAttribute(triangle, flag)) { return vec2f(0.0); }
-  let at = streamAt(triangle, flag) + vertex * WORDS_OF_UV0;
-  return bitcast<vec2f>(vec2u(geometryWord(at), geometryWord(at + 1u)));
+  if (!hasAttribute(triangle, HAS_UV0 << uvSet)) { return vec2f(0.0); }
+  return bitcast<vec2f>(readPair(triangle, HAS_UV0 << uvSet, vertex));
 }
 
 fn vertexColor(triangle: Triangle, vertex: u32) -> vec4f {
   if (!hasAttribute(triangle, HAS_COLOR)) { return vec4f(1.0); }
-  let at = streamAt(triangle, HAS_COLOR) + vertex * WORDS_OF_COLOR;
-  return vec4f(unpack2x16unorm(geometryWord(at)), unpack2x16unorm(geometryWord(at + 1u)));
-}
-
-fn vertexTangent(triangle: Triangle, vertex: u32) -> vec4f {
-  let packed = geometryWord(streamAt(triangle, HAS_TANGENT) + vertex * WORDS_OF_TANGENT);
-  return vec4f(unpackOctahedral(packed), 1.0 - 2.0 * f32(packed & 1u));
+  let packed = readPair(triangle, HAS_COLOR, vertex);
+  return vec4f(unpack2x16unorm(packed.x), unpack2x16unorm(packed.y));
 }
 
 fn cornerUvs(triangle: Triangle, uvSet: u32) -> mat3x2f {

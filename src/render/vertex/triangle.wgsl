@@ -7,14 +7,10 @@ struct Triangle {
   cluster: Cluster,
   // Its index in the cluster.
   index: u32,
-  // The address of the cluster's vertices.
+  // The word address of the cluster's data.
   data: u32,
   // Its vertices in the cluster, counter-clockwise from the front even when the object is mirrored.
   corners: vec3u,
-}
-
-fn geometryWord(wordAddress: u32) -> u32 {
-  return geometry[wordAddress >> 2u][wordAddress & 3u];
 }
 
 fn hasState(triangle: Triangle, flag: u32) -> bool {
@@ -28,17 +24,32 @@ fn isWidened(triangle: Triangle) -> bool {
 fn loadTriangle(id: u32) -> Triangle {
   let slot = id >> TRIANGLE_BITS;
   let object = objects[lists[view.slotsAt + slot] & OBJECT_MASK];
-  let cluster = loadCluster(object.clusters + (slot - object.firstSlot) * QUADS_OF_CLUSTER);
+  let cluster = clusterOf(object, slot - object.slotOfRoot);
   let index = id % (1u << TRIANGLE_BITS);
-  let data = object.clusters + cluster.dataOffset;
-  let packed = geometryWord((data + cluster.vertexCount) * 4u + min(index, cluster.triangleCount - 1u));
+  let data = object.geometry * 4u + cluster.dataOffset;
+  let bits = indexBits(cluster);
+  let packed = geometryBits(data, min(index, triangleCount(cluster) - 1u) * 3u * bits);
   let reversed = (object.state & (IS_MIRRORED | IS_WIDENED)) == IS_MIRRORED;
-  let corners = (vec3u(packed) >> select(vec3u(0u, 8u, 16u), vec3u(0u, 16u, 8u), reversed)) & vec3u(255u);
-  return Triangle(index < cluster.triangleCount, object, cluster, index, data, corners);
+  let corners = (vec3u(packed) >> (select(vec3u(0u, 1u, 2u), vec3u(0u, 2u, 1u), reversed) * bits)) & vec3u((1u << bits) - 1u);
+  return Triangle(index < triangleCount(cluster), object, cluster, index, data, corners);
+}
+
+// The bit of the cluster's data at which a vertex's position starts.
+fn positionAt(cluster: Cluster, vertex: u32) -> u32 {
+  return triangleCount(cluster) * 3u * indexBits(cluster) + vertex * dot(positionBits(cluster), vec3u(1u));
 }
 
 fn localPosition(triangle: Triangle, vertex: u32) -> vec3f {
-  return bitcast<vec3f>(geometry[triangle.data + vertex].xyz);
+  let bits = positionBits(triangle.cluster);
+  let bit = positionAt(triangle.cluster, vertex);
+  let at = triangle.data + (bit >> 5u);
+  // Up to 75 bits, which can lie across four words. They are shifted down to x, then to y, then to z.
+  let words = vec4u(geometryWord(at), geometryWord(at + 1u), geometryWord(at + 2u), geometryWord(at + 3u));
+  let shift = bit & 31u;
+  let x = vec3u(funnel(words.x, words.y, shift), funnel(words.y, words.z, shift), funnel(words.z, words.w, shift));
+  let y = vec2u(funnel(x.x, x.y, bits.x), funnel(x.y, x.z, bits.x));
+  let steps = vec3u(x.x, y.x, funnel(y.x, y.y, bits.y)) & ((vec3u(1u) << bits) - 1u);
+  return fma(vec3f(steps), vec3f(triangle.cluster.step), triangle.cluster.origin);
 }
 
 fn relativePosition(triangle: Triangle, vertex: u32) -> vec3f {

@@ -30,5 +30,5 @@ export const textureLayout = [
   wgslConstants(numbered(WRAPS), 'WRAP_'),
   wgslConstants(numbered(FILTERS), 'FILTER_'),
   wgslConstants(numbered(MIP_FILTERS), 'MIP_'),
-  TextureRecord.loaderFrom('tables'),
+  TextureRecord.loaderFrom((at) => `tables[${at}]`),
 ].join('');

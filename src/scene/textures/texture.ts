@@ -14,6 +14,17 @@ import { MAX_LAYERS, PAGE_SIZE, TEXTURE_QUADS, TextureRecord } from './layout.js
 import { type Cell, entryOf } from './shelves.js';
 import { checkImage, levelSize, stage } from './staging.js';
 
+/** The options, with each choice of wrap and filter as its number. */
+export function checkSampling(options: TextureOptions) {
+  const choose = (name: keyof TextureOptions, choices: readonly string[]) =>
+    choices.indexOf(checkChoice(name, options[name] ?? choices[0], choices));
+  return {
+    colorSpace: COLOR_SPACES[choose('colorSpace', COLOR_SPACES)],
+    wrap: [choose('wrapU', WRAPS), choose('wrapV', WRAPS)],
+    filters: [choose('magFilter', FILTERS), choose('minFilter', FILTERS), choose('mipFilter', MIP_FILTERS)],
+  };
+}
+
 /** An image with its mip levels, and how it is sampled. Made by `scene.createTexture` or `scene.loadTexture`. */
 export class Texture extends Shared {
   readonly colorSpace: (typeof COLOR_SPACES)[number];
@@ -27,11 +38,10 @@ export class Texture extends Shared {
   /** @internal */
   constructor(store: SceneStore, image: Image, options: TextureOptions) {
     super(store, 'texture');
-    const choose = (name: keyof TextureOptions, choices: readonly string[]) =>
-      choices.indexOf(checkChoice(name, options[name] ?? choices[0], choices));
-    this.colorSpace = COLOR_SPACES[choose('colorSpace', COLOR_SPACES)];
-    this.wrap = [choose('wrapU', WRAPS), choose('wrapV', WRAPS)];
-    this.filters = [choose('magFilter', FILTERS), choose('minFilter', FILTERS), choose('mipFilter', MIP_FILTERS)];
+    const { colorSpace, wrap, filters } = checkSampling(options);
+    this.colorSpace = colorSpace;
+    this.wrap = wrap;
+    this.filters = filters;
     this.address = store.tables.allocate(TEXTURE_QUADS);
     try {
       this.update(image);

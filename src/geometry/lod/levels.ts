@@ -1,0 +1,161 @@
+// Builds a mesh's levels of detail: clusters are gathered into groups, each group is halved with its shared border
+// held still and is cut into clusters again, up to one root (Karis et al., "Nanite: A Deep Dive", 2021).
+import type { BaseMesh } from '../base-mesh.js';
+import { CLUSTER_INDICES, concatenate, cutIntoClusters } from '../clusters.js';
+import { MAX_CLUSTER_VERTICES, MAX_LEVELS } from '../layout.js';
+import { openPlaces } from '../triangles.js';
+import { columnsOf, copyVertex, firstEqual, type Vertices } from '../vertices.js';
+import { partition } from './partition.js';
+import { extractPatch, Hold, type Patch, type Surface } from './patch.js';
+import { cluster, simplify } from './simplify.js';
+import { enclose, type LodCluster, type LodSphere, sphereAround } from './spheres.js';
+
+/** Levels go on until there are this few triangles, so that a distant instance costs next to nothing. */
+const ROOT_TRIANGLES = 16;
+/** A level that keeps more than this share of the triangles would cost memory, and save nothing. */
+const MIN_PROGRESS = 0.9;
+
+/** The clusters of each level, from full detail to a single root. Moved vertices are added to the mesh's. */
+export function buildLevels(mesh: BaseMesh): LodCluster[][] {
+  const levels = [fullDetail(mesh)];
+  let surface = surveySurface(mesh.vertices, mesh.indices);
+  for (let level = levels[0]; indexCount(level) > ROOT_TRIANGLES * 3 && levels.length < MAX_LEVELS - 1; ) {
+    const next = halve(mesh, surface, level);
+    if (indexCount(next) > indexCount(level) * MIN_PROGRESS) {
+      for (const each of level) each.parent = undefined;
+      break;
+    }
+    if (mesh.vertices.count > surface.places.length) {
+      surface = surveySurface(mesh.vertices, concatenate(next.map(({ indices }) => indices)));
+    }
+    levels.push(next);
+    level = next;
+  }
+  return withRoot(mesh, levels);
+}
+
+/** Full detail under a rough root, which is all that a frame needs to stay within its lists. */
+export function quickLevels(mesh: BaseMesh): LodCluster[][] {
+  return withRoot(mesh, [fullDetail(mesh)]);
+}
+
+function fullDetail({ indices, clusterSizes }: BaseMesh): LodCluster[] {
+  let end = 0;
+  return clusterSizes.map((size) => {
+    end += size;
+    return { indices: indices.subarray(end - size, end) };
+  });
+}
+
+function indexCount(level: LodCluster[]): number {
+  return level.reduce((sum, { indices }) => sum + indices.length, 0);
+}
+
+/** Puts one cluster above the last level, if that has several. */
+function withRoot({ vertices, topology }: BaseMesh, levels: LodCluster[][]): LodCluster[][] {
+  const top = levels[levels.length - 1];
+  if (top.length === 1) return levels;
+  const all = concatenate(top.map(({ indices }) => indices));
+  const around = sphereAround(all, vertices);
+  const indices =
+    topology === 'triangles'
+      ? cluster(
+          all,
+          vertices.floats.subarray(0, vertices.count * vertices.stride),
+          vertices.stride,
+          MAX_CLUSTER_VERTICES,
+          null,
+        ).indices
+      : Uint32Array.from(
+          { length: CLUSTER_INDICES },
+          (_, i) => all[Math.floor((Math.floor(i / 6) * all.length) / CLUSTER_INDICES) * 6 + (i % 6)],
+        );
+  // Nothing vouches for its looks, so it shows only as a speck, or when a frame's lists are full.
+  const source = enclose([around, ...top.flatMap((each) => each.source ?? [])], around.radius);
+  for (const each of top) each.parent = source;
+  return [...levels, [{ indices, source }]];
+}
+
+function surveySurface(vertices: Vertices, indices: Uint32Array): Surface {
+  const { words, count, stride, attributes } = vertices;
+  const places = firstEqual(vertices, 3);
+  const holds = Uint8Array.from(openPlaces(indices, places), (sum) => (sum === 0 ? 0 : Hold.OPEN));
+  const firstPainted = columnsOf(attributes).find(({ name }) => name !== 'NORMAL' && name !== 'TANGENT')?.at ?? stride;
+  for (let vertex = 0; vertex < count; vertex++) {
+    for (let i = firstPainted; i < stride; i++) {
+      if (words[vertex * stride + i] !== words[places[vertex] * stride + i]) holds[places[vertex]] |= Hold.SEAM;
+    }
+  }
+  return { vertices, places, holds, scratch: new Uint32Array(count) };
+}
+
+/** Makes the next level. It reorders this one by group, so that neighbours in memory are neighbours in space. */
+function halve(mesh: BaseMesh, surface: Surface, level: LodCluster[]): LodCluster[] {
+  const own = level.map(({ indices }) => sphereAround(indices, mesh.vertices));
+  const groups = partition(
+    level.map(({ indices }) => indices),
+    own.map(({ center }) => center),
+    surface.places,
+  );
+  const joined = groups.map((members) => concatenate(members.map((i) => level[i].indices)));
+  holdSharedPlaces(surface, joined);
+
+  const next = groups.flatMap((members, group) => {
+    const patch = extractPatch(surface, joined[group]);
+    const { radius } = enclose(
+      members.map((i) => own[i]),
+      0,
+    );
+    const { indices, error, positions } = simplify(patch, radius);
+    const sources = positions ? moveVertices(mesh, patch, indices, positions) : patch.sources;
+    const clusters = cutIntoClusters(indices, positions ?? patch.positions, 3).map((local) =>
+      local.map((vertex) => sources[vertex]),
+    );
+    const spheres: LodSphere[] = members.map((i) => level[i].source ?? own[i]);
+    if (positions) spheres.push(sphereAround(concatenate(clusters), mesh.vertices));
+    const source = enclose(spheres, error);
+    for (const i of members) level[i].parent = source;
+    return clusters.map((each) => ({ indices: each, source }));
+  });
+  groups
+    .flat()
+    .map((i) => level[i])
+    .forEach((each, i) => {
+      level[i] = each;
+    });
+  return next;
+}
+
+function holdSharedPlaces({ places, holds }: Surface, groups: Uint32Array[]): void {
+  const owners = new Int32Array(places.length).fill(-1);
+  groups.forEach((indices, group) => {
+    for (let i = 0; i < indices.length; i++) {
+      const place = places[indices[i]];
+      if (owners[place] < 0) holds[place] &= ~Hold.SHARED;
+      else if (owners[place] !== group) holds[place] |= Hold.SHARED;
+      owners[place] = group;
+    }
+  });
+}
+
+/** Adds a vertex for each that moved, on the mesh's grid and within its box. Returns the patch's new sources. */
+function moveVertices(
+  { vertices, bounds, gridStep }: BaseMesh,
+  patch: Patch,
+  used: Uint32Array,
+  positions: Float32Array,
+) {
+  const sources = patch.sources.slice();
+  for (const vertex of new Set(used)) {
+    if ([0, 1, 2].every((axis) => positions[vertex * 3 + axis] === patch.positions[vertex * 3 + axis])) continue;
+    sources[vertex] = copyVertex(vertices, sources[vertex]);
+    for (let axis = 0; axis < 3; axis++) {
+      const snapped = Math.round(positions[vertex * 3 + axis] / gridStep) * gridStep + 0;
+      vertices.floats[sources[vertex] * vertices.stride + axis] = Math.min(
+        Math.max(snapped, bounds.min[axis]),
+        bounds.max[axis],
+      );
+    }
+  }
+  return sources;
+}

@@ -1,0 +1,62 @@
+import { boundsOf, boxAround, emptyBounds, includePoint, type Vec3 } from '../bounds.js';
+import { roundUpToHalf } from '../quantize.js';
+import type { Vertices } from '../vertices.js';
+
+/** A region of a mesh, and how far its simplified form strays from full detail, in the mesh's units. */
+export interface LodSphere {
+  center: Vec3;
+  radius: number;
+  error: number;
+}
+
+export interface LodCluster {
+  indices: Uint32Array;
+  /** The group that was simplified to make it. Full detail has none. */
+  source?: LodSphere;
+  /** The group that it was simplified in. The root has none. */
+  parent?: LodSphere;
+}
+
+/** Keeps a parent above its children, by more than the GPU's rounding. */
+const GROWTH = 1.002;
+
+export function sphereAround(indices: Uint32Array, { floats, stride }: Vertices): LodSphere {
+  const { center } = boxAround(boundsOf(floats, stride, indices));
+  let squared = 0;
+  for (let i = 0; i < indices.length; i++) {
+    const at = indices[i] * stride;
+    squared = Math.max(
+      squared,
+      (floats[at] - center[0]) ** 2 + (floats[at + 1] - center[1]) ** 2 + (floats[at + 2] - center[2]) ** 2,
+    );
+  }
+  return { center, radius: Math.sqrt(squared), error: 0 };
+}
+
+/**
+ * A sphere that holds the given ones and has more error than any, so that it looks worse from every viewpoint: that
+ * makes each cut through the levels whole. Its numbers are those that the GPU will read.
+ */
+export function enclose(spheres: readonly LodSphere[], addedError: number): LodSphere {
+  const bounds = emptyBounds();
+  for (const { center, radius } of spheres) {
+    for (const reach of [-radius, radius])
+      includePoint(bounds, [center[0] + reach, center[1] + reach, center[2] + reach], 0);
+  }
+  const { center } = boxAround(bounds);
+  let radius = 0;
+  let error = 0;
+  for (const {
+    center: [x, y, z],
+    ...sphere
+  } of spheres) {
+    radius = Math.max(
+      radius,
+      Math.sqrt((x - center[0]) ** 2 + (y - center[1]) ** 2 + (z - center[2]) ** 2) + sphere.radius,
+    );
+    error = Math.max(error, sphere.error);
+  }
+  // The errors of successive levels are unrelated, so they add as squares. Never 0, which is full detail alone.
+  const total = Math.max(Math.sqrt(error ** 2 + addedError ** 2), radius * 1e-7, 1e-30);
+  return { center, radius: roundUpToHalf(radius * GROWTH), error: roundUpToHalf(total * GROWTH) };
+}

@@ -1,0 +1,63 @@
+// Measures of indexed triangles. `p` holds positions, `stride` numbers apart.
+
+/** Writes the normal of the triangle at `indices[i]` to `out`, and returns its length: twice the area. */
+export function faceNormal(
+  indices: Uint32Array,
+  i: number,
+  p: Float32Array,
+  stride: number,
+  out: Float64Array,
+): number {
+  const a = indices[i] * stride;
+  const b = indices[i + 1] * stride;
+  const c = indices[i + 2] * stride;
+  const [ux, uy, uz] = [p[b] - p[a], p[b + 1] - p[a + 1], p[b + 2] - p[a + 2]];
+  const [vx, vy, vz] = [p[c] - p[a], p[c + 1] - p[a + 1], p[c + 2] - p[a + 2]];
+  out[0] = uy * vz - uz * vy;
+  out[1] = uz * vx - ux * vz;
+  out[2] = ux * vy - uy * vx;
+  return Math.sqrt(out[0] * out[0] + out[1] * out[1] + out[2] * out[2]);
+}
+
+const normal = new Float64Array(3);
+
+export function surfaceArea(indices: Uint32Array, p: Float32Array, stride: number): number {
+  let twice = 0;
+  for (let i = 0; i < indices.length; i += 3) twice += faceNormal(indices, i, p, stride, normal);
+  return twice / 2;
+}
+
+/** Whether every corner's normal is its face's own, to a tenth of a degree. */
+export function isFaceted(indices: Uint32Array, p: Float32Array, normals: ArrayLike<number>): boolean {
+  for (let i = 0; i < indices.length; i += 3) {
+    const length = faceNormal(indices, i, p, 3, normal);
+    for (let corner = i; corner < i + 3; corner++) {
+      const at = indices[corner] * 3;
+      const [x, y, z] = [normals[at], normals[at + 1], normals[at + 2]];
+      if (x * normal[0] + y * normal[1] + z * normal[2] < length * Math.sqrt(x * x + y * y + z * z) * 0.9999985)
+        return false;
+    }
+  }
+  return true;
+}
+
+/**
+ * Marks each place that is on an open edge. `places` gives vertices at one position one number. Around a closed
+ * surface's vertex every neighbour comes once before it and once after, so their hashes cancel.
+ */
+export function openPlaces(indices: Uint32Array, places: Uint32Array): Int32Array {
+  const sums = new Int32Array(places.length);
+  for (let i = 0; i < indices.length; i += 3) {
+    const [a, b, c] = [places[indices[i]], places[indices[i + 1]], places[indices[i + 2]]];
+    const [hashA, hashB, hashC] = [mix(a), mix(b), mix(c)];
+    sums[a] += hashB - hashC;
+    sums[b] += hashC - hashA;
+    sums[c] += hashA - hashB;
+  }
+  return sums;
+}
+
+function mix(value: number): number {
+  const bits = Math.imul(value + 1, 0x9e3779b1);
+  return Math.imul(bits ^ (bits >>> 15), 0x85ebca6b) >> 2;
+}

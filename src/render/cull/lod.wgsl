@@ -1,0 +1,27 @@
+// How much error an object may show. A cluster is drawn if its own is allowed, and that of its parent group is not.
+
+// Slots are counted for the view's error and for these multiples of it, and the first count that fits is used. The
+// last is the roots alone, which always have room.
+const COARSENINGS = vec3f(1.0, 4.0, 32.0);
+const ROOTS_ONLY = 3u;
+
+// Tests that only narrow the search allow this much for rounding, so that the clusters' own tests decide.
+const LOD_SLACK = 1.001;
+
+fn coarsening() -> u32 {
+  return countTrailingZeros(~atomicLoad(&counters[COUNT_OVERFLOWS]));
+}
+
+// At least the most that a transform stretches anything, and exactly that unless it shears.
+fn greatestScale(rows: mat3x4f) -> f32 {
+  let products = transpose(axesOf(rows)) * axesOf(rows);
+  let sums = abs(products[0]) + abs(products[1]) + abs(products[2]);
+  return sqrt(max(max(sums.x, sums.y), max(sums.z, 1e-36)));
+}
+
+// The error allowed at the nearest and at the farthest point of a sphere, in the mesh's own units.
+fn allowedErrors(rows: mat3x4f, sphere: vec4f) -> vec2f {
+  let scale = greatestScale(rows);
+  let distances = length(vec4f(sphere.xyz, 1.0) * rows) / scale + vec2f(-sphere.w, sphere.w);
+  return view.lodScale * select(vec2f(1.0 / scale), max(distances, vec2f(0.0)), view.perspective == 1.0);
+}
