@@ -39,7 +39,8 @@ async function waitedFrame(frame) {
   return { cpuMs, latencyMs };
 }
 
-async function readPicture() {
+async function takePicture() {
+  for (const frame of [PICTURE_FRAME - 1, PICTURE_FRAME]) await waitedFrame(frame);
   const { device } = engine;
   const texture = engine.picture();
   const { width, height } = texture;
@@ -70,8 +71,10 @@ const requests = {
     engine = await setUp(description, mode, size);
     await waitedFrame(0);
     engine.device.addEventListener('uncapturederror', ({ error }) => errors.push(error.message));
+    const firstPictureMs = performance.now() - started;
+    await engine.ready?.();
     const { vendor, device } = engine.device.adapterInfo;
-    return { adapter: `${vendor} ${device}`, setUpMs: performance.now() - started };
+    return { adapter: `${vendor} ${device}`, firstPictureMs };
   },
 
   async warmUp() {
@@ -97,13 +100,19 @@ const requests = {
     return { frameMs, cpuMs: median(waited, 'cpuMs'), latencyMs };
   },
 
-  async finish({ picturePath }) {
-    for (const frame of [PICTURE_FRAME - 2, PICTURE_FRAME - 1, PICTURE_FRAME]) await waitedFrame(frame);
-    const { data, raw } = await readPicture();
+  async finish({ picturePath, hasReference }) {
+    const { data, raw } = await takePicture();
     if (!data.some(Boolean)) throw new Error('the picture is blank');
     if (picturePath) await sharp(data, { raw }).toFile(picturePath);
-    const meanLevel = data.reduce((sum, value) => sum + value, 0) / data.length;
-    return { gpuBytes: engine.gpuBytes(), meanLevel, ...(await engine.details?.()) };
+    const details = { gpuBytes: engine.gpuBytes(), ...(await engine.details?.()) };
+    if (!hasReference || engine.lacksReference) return { ...details, pictureError: null };
+    if (!engine.fullDetail) return { ...details, pictureError: 0 };
+    engine.fullDetail();
+    const full = (await takePicture()).data;
+    return {
+      ...details,
+      pictureError: data.reduce((sum, value, i) => sum + Math.abs(value - full[i]), 0) / data.length,
+    };
   },
 };
 

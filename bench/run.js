@@ -22,8 +22,9 @@ const command = new Command('npm run bench --')
     parse.number('1 or more', (n) => n >= 1),
   )
   .option('--pictures <folder>', "write each row's picture there")
+  .option('--no-quality', 'skip the pictures at full detail, which are slow without a GPU')
   .parse();
-const { size, json, only, seed, frames, pictures } = command.opts();
+const { size, json, only, seed, frames, pictures, quality } = command.opts();
 const names = command.args.length > 0 ? command.args : Object.keys(SCENES);
 for (const name of names) if (!SCENES[name]) command.error(`error: there is no scene ${name}`, { exitCode: 2 });
 if (pictures) mkdirSync(pictures, { recursive: true });
@@ -53,14 +54,13 @@ function start(scene, name) {
 async function measure(scene) {
   const rows = [...OUR_MODES, ...SCENES[scene].peers].filter((name) => only.test(name));
   const players = rows.map((name) => start(scene, name));
-  await Promise.all(
-    players.map(async ({ row, ask }) => Object.assign(row, await ask('setUp', { ...row, size, seed, frames }))),
-  );
+  // One at a time, since set-up is timed too.
+  for (const { row, ask } of players) Object.assign(row, await ask('setUp', { ...row, size, seed, frames }));
   for (const { ask } of players) await ask('warmUp');
   for (let run = 0; run < RUNS; run++) for (const { runs, ask } of players) runs.push(await ask('run'));
   for (const { row, runs, ask, stop } of players) {
     const picturePath = pictures && join(pictures, `${scene}-${row.engine}-${row.mode}.png`);
-    const details = await ask('finish', { picturePath });
+    const details = await ask('finish', { picturePath, hasReference: quality && !SCENES[scene].tooLargeForFullDetail });
     for (const field of ['frameMs', 'cpuMs', 'latencyMs']) row[field] = row.error ? null : median(runs, field);
     Object.assign(row, details, { size: `${size.width}x${size.height}` });
     stop();
@@ -76,14 +76,15 @@ async function measure(scene) {
 function printTable(rows) {
   const line = (name, ...cells) => console.log(name.padEnd(26) + cells.map((cell) => cell.padStart(13)).join(''));
   console.log(`\n${rows[0].scene}, ${rows[0].size}, on ${rows.find((row) => row.adapter)?.adapter}`);
-  line('', 'frame ms', 'x best peer', 'CPU ms', 'latency ms', 'GPU MB');
-  for (const { engine, mode, error, frameMs, timesBestPeer, cpuMs, latencyMs, gpuBytes } of rows) {
+  line('', 'frame ms', 'x best peer', 'CPU ms', 'latency ms', 'GPU MB', 'error');
+  for (const { engine, mode, error, frameMs, timesBestPeer, cpuMs, latencyMs, gpuBytes, pictureError } of rows) {
     if (error) line(`${engine} ${mode}`, `failed: ${error}`);
     else
       line(
         `${engine} ${mode}`,
         ...[frameMs, timesBestPeer, cpuMs, latencyMs].map((x) => x?.toFixed(2) ?? ''),
         (gpuBytes / 1e6).toFixed(0),
+        pictureError?.toFixed(2) ?? '',
       );
   }
 }

@@ -28,6 +28,22 @@ export function checkNumbers<T extends ArrayLike<number>>(name: string, values: 
   return values;
 }
 
+/** `checkNumbers` for long arrays, several times as fast: numbers whose sum is finite are all finite. */
+export function checkMatrices<T extends ArrayLike<number>>(name: string, values: T, length?: number): T {
+  const lengths = length === undefined ? [] : [length];
+  if (!ArrayBuffer.isView(values) || values.length !== (length ?? values.length))
+    return checkNumbers(name, values, ...lengths);
+  let sum = 0;
+  for (let i = 0, end = values.length; i < end; i += 8) {
+    sum +=
+      values[i] +
+      values[i + 1] +
+      (values[i + 2] + values[i + 3]) +
+      (values[i + 4] + values[i + 5] + (values[i + 6] + values[i + 7]));
+  }
+  return Number.isFinite(sum) ? values : checkNumbers(name, values);
+}
+
 export function checkChoice<T extends string | boolean>(name: string, value: T, choices: readonly T[]): T {
   if (choices.includes(value)) return value;
   throw invalid(`${name} must be one of ${choices.join(', ')}, not ${value}`);

@@ -24,10 +24,11 @@ export async function setUp(description, mode, size) {
   );
 
   let sets = [];
+  let meshes;
   if (description.file) {
-    await scene.load(description.file);
+    ({ meshes } = await scene.load(description.file));
   } else {
-    const meshes = description.meshes.map((mesh) => scene.createMesh(mesh));
+    meshes = description.meshes.map((mesh) => scene.createMesh(mesh));
     const materials = description.materials.map(({ color, ...rest }) =>
       scene.createMaterial({ baseColor: color, ...rest }),
     );
@@ -45,6 +46,8 @@ export async function setUp(description, mode, size) {
 
   return {
     device,
+    ready: () => scene.ready(),
+    fullDetail: () => views.map((view) => view.configure({ lodError: 0 })),
     move,
     aim: (cameras) => views.map((view, i) => view.setCamera(cameras[i])),
     render: () => renderer.render(),
@@ -55,7 +58,8 @@ export async function setUp(description, mode, size) {
       await renderer.render();
       const stats = await Promise.all(views.map((view) => view.readStats()));
       const drawnTriangles = stats.reduce((sum, { triangles }) => sum + triangles, 0);
-      return { drawnTriangles, splitPixels: String(renderer.splitPixels), passMs: await timing };
+      const bytesPerTriangle = scene.stats.geometryBytes / meshes.reduce((sum, mesh) => sum + mesh.triangleCount, 0);
+      return { drawnTriangles, bytesPerTriangle, splitPixels: String(renderer.splitPixels), passMs: await timing };
     },
   };
 }

@@ -117,6 +117,7 @@ export async function lod({ meshes: [source], geometries, groups: [{ count }], m
   const { center, radius } = geometries[0].boundingSphere;
   const scales = Float32Array.from({ length: count }, (_, i) => matrix.fromArray(matrices, i * 16).getMaxScaleOnAxis());
   const pixelsPerUnit = height / 2 / Math.tan((LOOK.fov * Math.PI) / 360);
+  let allowedPixels = 1;
   const frustum = new THREE.Frustum();
   const sphere = new THREE.Sphere();
   const prepare = (camera) => {
@@ -128,7 +129,8 @@ export async function lod({ meshes: [source], geometries, groups: [{ count }], m
       sphere.center.fromArray(matrices, i * 16 + 12);
       sphere.radius = (radius + center.length()) * scales[i];
       if (!frustum.intersectsSphere(sphere)) continue;
-      const allowed = Math.max(sphere.distanceToPoint(camera.position), LOOK.near) / (pixelsPerUnit * scales[i]);
+      const allowed =
+        (allowedPixels * Math.max(sphere.distanceToPoint(camera.position), LOOK.near)) / (pixelsPerUnit * scales[i]);
       let level = LEVELS - 1;
       while (levels[level].error > allowed) level--;
       const { mesh } = levels[level];
@@ -141,5 +143,8 @@ export async function lod({ meshes: [source], geometries, groups: [{ count }], m
       mesh.instanceMatrix.needsUpdate = true;
     }
   };
-  return { prepare };
+  const fullDetail = () => {
+    allowedPixels = 0;
+  };
+  return { prepare, fullDetail };
 }

@@ -91,7 +91,14 @@ export async function setUp(description, mode, size) {
   const matrices = content.matrices(0);
   const geometries = content.meshes.map(geometryOf);
   const materials = content.materials.map((material) => materialOf(material, !content.meshes[0].normals));
-  const { move, prepare } = await layout({ ...content, geometries, materials, matrices, add, height: size.height });
+  const { move, prepare, fullDetail } = await layout({
+    ...content,
+    geometries,
+    materials,
+    matrices,
+    add,
+    height: size.height,
+  });
   move?.(matrices);
   scene.updateMatrixWorld(true);
   scene.matrixWorldAutoUpdate = false;
@@ -113,6 +120,9 @@ export async function setUp(description, mode, size) {
   renderer.setScissorTest(viewports.length > 1);
   return engine({
     move,
+    fullDetail: pipeline ? () => Object.assign(renderer.drawingPipeline, { lodThreshold: 0 }) : fullDetail,
+    // At full detail its lists overflow, and it leaves most of the scene out.
+    lacksReference: mode === 'visbuffer-dag',
     aim(next) {
       cameras = next;
     },

@@ -22,7 +22,11 @@ export const SCENES = {
     peers: ['three batched', 'three meshlet-instanced', 'playcanvas multidraw'],
   },
   field: { create: (seed) => field({ count: 2500, seed }), peers: ['three lod', 'three visbuffer-dag'] },
-  'field-1m': { create: (seed) => field({ count: 1_000_000, seed }), peers: ['three visbuffer-dag'] },
+  'field-1m': {
+    create: (seed) => field({ count: 1_000_000, seed }),
+    peers: ['three visbuffer-dag'],
+    tooLargeForFullDetail: true,
+  },
   sponza4: { create: (seed) => fourViews({ seed }), peers: ['three bundle'] },
   sponza: { ...fromFile('scenes/sponza/sponza.glb', sponzaCameras, 100), peers: ['three bundle', 'three plain'] },
   hospital: {

@@ -48,6 +48,22 @@ export function boxAround({ min, max }: Bounds): Box {
   return { center, extent };
 }
 
+/** The distance from `center` to the farthest of the listed positions, or of the first `listed` if that is a count. */
+export function radiusOf(
+  [x, y, z]: Vec3,
+  positions: Float32Array,
+  stride: number,
+  listed: Uint32Array | number,
+): number {
+  let squared = 0;
+  const count = typeof listed === 'number' ? listed : listed.length;
+  for (let i = 0; i < count; i++) {
+    const at = (typeof listed === 'number' ? i : listed[i]) * stride;
+    squared = Math.max(squared, (positions[at] - x) ** 2 + (positions[at + 1] - y) ** 2 + (positions[at + 2] - z) ** 2);
+  }
+  return Math.sqrt(squared);
+}
+
 /** The box around the listed positions, or around all. They are `stride` numbers apart. */
 export function boundsOf(positions: Float32Array, stride: number, listed?: Uint32Array): Bounds {
   const bounds = emptyBounds();

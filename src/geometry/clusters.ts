@@ -2,26 +2,27 @@ import { MeshoptClusterizer } from 'meshoptimizer/clusterizer';
 import { MAX_CLUSTER_TRIANGLES, MAX_CLUSTER_VERTICES } from './layout.js';
 
 export const CLUSTER_INDICES = MAX_CLUSTER_TRIANGLES * 3;
+/** How much clusters favour like normals over a compact shape. Facing culls more, and occlusion a little less. */
+const CONE_WEIGHT = 0.25;
 
 /** Cuts triangles into clusters that hold each once, with its winding. `positions` are `stride` numbers apart. */
 export function cutIntoClusters(indices: Uint32Array, positions: Float32Array, stride: number): Uint32Array[] {
   const vertexCount = Math.min(positions.length / stride, indices.length);
   if (indices.length <= CLUSTER_INDICES && vertexCount <= MAX_CLUSTER_VERTICES) return [indices];
-  const { meshlets, vertices, triangles, meshletCount } = process.env.SPATIAL
-    ? MeshoptClusterizer.buildMeshletsSpatial(
-        indices,
-        positions,
-        stride,
-        MAX_CLUSTER_VERTICES,
-        +process.env.SPATIAL,
-        MAX_CLUSTER_TRIANGLES,
-        0.5,
-      )
-    : MeshoptClusterizer.buildMeshlets(indices, positions, stride, MAX_CLUSTER_VERTICES, MAX_CLUSTER_TRIANGLES, 0.25);
+  const { meshlets, vertices, triangles, meshletCount } = MeshoptClusterizer.buildMeshlets(
+    indices,
+    positions,
+    stride,
+    MAX_CLUSTER_VERTICES,
+    MAX_CLUSTER_TRIANGLES,
+    CONE_WEIGHT,
+  );
   const ordered = new Uint32Array(indices.length);
   const clusters: Uint32Array[] = [];
   for (let meshlet = 0, end = 0; meshlet < meshletCount; meshlet++) {
-    const [firstVertex, firstIndex, , triangleCount] = meshlets.subarray(meshlet * 4, meshlet * 4 + 4);
+    const firstVertex = meshlets[meshlet * 4];
+    const firstIndex = meshlets[meshlet * 4 + 1];
+    const triangleCount = meshlets[meshlet * 4 + 3];
     const start = end;
     for (let i = 0; i < triangleCount * 3; i++) ordered[end++] = vertices[firstVertex + triangles[firstIndex + i]];
     clusters.push(ordered.subarray(start, end));

@@ -56,6 +56,8 @@ export const Cluster = defineStruct('Cluster', {
   /** The offsets of the bounds of the group that made this cluster, and of the group that replaces it. 0 is none. */
   source: 'u32',
   parent: 'u32',
+  /** Of a sphere around the box's centre. */
+  radius: 'f32',
 });
 
 /** A sphere, and how far what is in it strays from full detail. Radius and error are the high halves of floats. */

@@ -1,6 +1,6 @@
 import type { BaseMesh } from './base-mesh.js';
 import { BitWriter } from './bit-writer.js';
-import { boundsOf } from './bounds.js';
+import { boundsOf, radiusOf, type Vec3 } from './bounds.js';
 import { normalCone, OPEN_CONE } from './cone.js';
 import { Cluster, MAX_CLUSTER_VERTICES } from './layout.js';
 import { columnsOf } from './vertices.js';
@@ -41,7 +41,9 @@ export class ClusterPacker {
     words[at + Cluster.at.cone] =
       mesh.topology === 'triangles' ? normalCone(indices, vertices.floats, stride) : OPEN_CONE;
     for (let i = 0; i < indices.length; i += 3) {
-      const [a, b, c] = [local[indices[i]] - 1, local[indices[i + 1]] - 1, local[indices[i + 2]] - 1];
+      const a = local[indices[i]] - 1;
+      const b = local[indices[i + 1]] - 1;
+      const c = local[indices[i + 2]] - 1;
       data.write(a | (b << indexBits) | (c << (indexBits * 2)), indexBits * 3);
     }
     this.packPositions(count, words, floats, at);
@@ -69,12 +71,16 @@ export class ClusterPacker {
     const step = gridStep * 2 ** shift;
     const reach = max.map((high, axis) => (high - min[axis]) / step);
     const widths = reach.map(bitsFor);
-    const [x, y, z] = reach.map((steps, axis) => Math.ceil((steps / 2 ** widths[axis]) * MAX_SIZE));
+    const size = reach.map((steps, axis) => Math.ceil((steps / 2 ** widths[axis]) * MAX_SIZE));
+    const center = size.map((share, axis) => min[axis] + ((share / MAX_SIZE) * 2 ** widths[axis] * step) / 2) as Vec3;
+    floats[at + Cluster.at.radius] = radiusOf(center, vertices.floats, vertices.stride, used.subarray(0, count));
     floats.set(min, at + Cluster.at.origin);
     floats[at + Cluster.at.step] = step;
     words[at + Cluster.at.widths] = widths[0] | (widths[1] << 8) | (widths[2] << 16) | (vertices.attributes << 24);
-    words[at + Cluster.at.size] = x | (y << 10) | (z << 20);
-    for (let i = 0; i < count * 3; i++) this.data.write(coordinates[i] >> shift, widths[i % 3]);
+    words[at + Cluster.at.size] = size[0] | (size[1] << 10) | (size[2] << 20);
+    for (let i = 0; i < count; i++) {
+      for (let axis = 0; axis < 3; axis++) this.data.write(coordinates[i * 3 + axis] >> shift, widths[axis]);
+    }
   }
 }
 

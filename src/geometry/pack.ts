@@ -1,5 +1,5 @@
 import { type BaseMesh, buildBaseMesh } from './base-mesh.js';
-import { type Box, boxAround } from './bounds.js';
+import { type Box, boxAround, radiusOf } from './bounds.js';
 import { Cluster, clustersUnder, Directory, Level, LodBounds, RUN_TRIANGLES, TREE_FAN, treeHeight } from './layout.js';
 import { buildLevels, quickLevels } from './lod/levels.js';
 import { enclose, type LodCluster, type LodSphere } from './lod/spheres.js';
@@ -17,6 +17,7 @@ export interface Counts {
 /** What a mesh holds, apart from its words. */
 export interface MeshSummary extends Box {
   topology: Topology;
+  radius: number;
   /** Holds the spheres of all groups. */
   lodSphere: number[];
   /** At full detail, which is the last level. */
@@ -87,8 +88,10 @@ function pack(mesh: BaseMesh, fromFull: LodCluster[][]): PackedMesh {
   words.set(head, meshAt);
   words.set(data, meshAt + head.length);
   const { center, radius } = groups.length > 0 ? enclose(groups, 0) : { center: [0, 0, 0], radius: 0 };
+  const box = boxAround(mesh.bounds);
   return {
-    ...boxAround(mesh.bounds),
+    ...box,
+    radius: radiusOf(box.center, mesh.vertices.floats, mesh.vertices.stride, mesh.vertices.count),
     topology: mesh.topology,
     lodSphere: [...center, radius],
     full: countsOf(fromFull[0]),

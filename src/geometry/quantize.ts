@@ -14,7 +14,7 @@ export function packOctahedral(values: ArrayLike<number>, at: number): number {
 }
 
 export function unpackOctahedral(packed: number, out: Float32Array, at: number): void {
-  const u = (packed % 2 ** OCTAHEDRAL_BITS) / OCTAHEDRAL_ONE - 1;
+  const u = (packed & ((1 << OCTAHEDRAL_BITS) - 1)) / OCTAHEDRAL_ONE - 1;
   const v = (packed >> OCTAHEDRAL_BITS) / OCTAHEDRAL_ONE - 1;
   const z = 1 - Math.abs(u) - Math.abs(v);
   const x = z < 0 ? u - z * (u < 0 ? 1 : -1) : u;

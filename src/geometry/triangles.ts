@@ -11,8 +11,12 @@ export function faceNormal(
   const a = indices[i] * stride;
   const b = indices[i + 1] * stride;
   const c = indices[i + 2] * stride;
-  const [ux, uy, uz] = [p[b] - p[a], p[b + 1] - p[a + 1], p[b + 2] - p[a + 2]];
-  const [vx, vy, vz] = [p[c] - p[a], p[c + 1] - p[a + 1], p[c + 2] - p[a + 2]];
+  const ux = p[b] - p[a];
+  const uy = p[b + 1] - p[a + 1];
+  const uz = p[b + 2] - p[a + 2];
+  const vx = p[c] - p[a];
+  const vy = p[c + 1] - p[a + 1];
+  const vz = p[c + 2] - p[a + 2];
   out[0] = uy * vz - uz * vy;
   out[1] = uz * vx - ux * vz;
   out[2] = ux * vy - uy * vx;
@@ -48,11 +52,12 @@ export function isFaceted(indices: Uint32Array, p: Float32Array, normals: ArrayL
 export function openPlaces(indices: Uint32Array, places: Uint32Array): Int32Array {
   const sums = new Int32Array(places.length);
   for (let i = 0; i < indices.length; i += 3) {
-    const [a, b, c] = [places[indices[i]], places[indices[i + 1]], places[indices[i + 2]]];
-    const [hashA, hashB, hashC] = [mix(a), mix(b), mix(c)];
-    sums[a] += hashB - hashC;
-    sums[b] += hashC - hashA;
-    sums[c] += hashA - hashB;
+    const a = places[indices[i]];
+    const b = places[indices[i + 1]];
+    const c = places[indices[i + 2]];
+    sums[a] += mix(b) - mix(c);
+    sums[b] += mix(c) - mix(a);
+    sums[c] += mix(a) - mix(b);
   }
   return sums;
 }

@@ -13,20 +13,33 @@ export function viewOf(texture: GPUTexture): GPUTextureView {
   return view;
 }
 
-/** Keeps bind groups from frame to frame, and makes one anew only when a resource in it is replaced. */
+/** Keeps bind groups from frame to frame, until any of the resources that they are made from is replaced. */
 export class BindGroups<Name extends string> {
-  private readonly cache = new Map<Program<Name>, { bound: GPUBindingResource[]; group: GPUBindGroup }[]>();
+  private readonly groups = new Map<Program<Name>, GPUBindGroup[]>();
+  private sources: readonly unknown[] = [];
 
   constructor(private readonly pipelines: Pipelines) {}
 
+  /** Call before a frame's first `get`, with everything that the frame may bind. */
+  validate(sources: readonly unknown[]): void {
+    if (sources.length !== this.sources.length || sources.some((source, i) => source !== this.sources[i]))
+      this.groups.clear();
+    this.sources = sources;
+  }
+
   /** `use` tells apart the times that one frame binds the same program to different resources. */
   get(program: Program<Name>, use: number, resources: Record<Name, GPUBindingResource>): GPUBindGroup {
-    const uses = this.cache.get(program) ?? [];
-    const names = this.pipelines.bindingNames(program);
-    if (!uses[use]?.bound.every((resource, i) => resource === resources[names[i]])) {
-      uses[use] = { bound: names.map((name) => resources[name]), group: this.pipelines.bindGroup(program, resources) };
-      this.cache.set(program, uses);
+    let uses = this.groups.get(program);
+    if (!uses) {
+      uses = [];
+      this.groups.set(program, uses);
     }
-    return uses[use].group;
+    uses[use] ??= this.pipelines.bindGroup(program, resources);
+    return uses[use];
+  }
+
+  /** For a program that binds something that is not among the sources, such as a canvas's texture of the moment. */
+  forget(program: Program<Name>): void {
+    this.groups.delete(program);
   }
 }

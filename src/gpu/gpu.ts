@@ -1,6 +1,6 @@
 import { checkInteger } from '../check.js';
 import { DrawlessError } from '../errors.js';
-import { maxBindingBytes } from './device.js';
+import { ATOMICS_64, maxBindingBytes } from './device.js';
 import { Frames } from './frames.js';
 import { Pipelines } from './pipelines.js';
 import { Readbacks } from './readback.js';
@@ -28,6 +28,7 @@ export class Gpu {
   readonly scratch: Scratch;
   readonly readbacks: Readbacks;
   readonly maxBindingBytes: number;
+  readonly hasAtomics64: boolean;
   /** What the last frame recorded, not counting those that only read. */
   lastFrame = { commands: 0, uploadBytes: 0 };
   private readonly ring: UploadRing;
@@ -44,6 +45,7 @@ export class Gpu {
     checkInteger('uploadBlockBytes', uploadBlockBytes, 1024, MAX_BLOCK_BYTES);
     checkInteger('spareBlocks', spareBlocks, 0);
     this.maxBindingBytes = maxBindingBytes(device);
+    this.hasAtomics64 = device.features.has(ATOMICS_64);
     this.resources = new Resources(device);
     this.frames = new Frames(this.resources, framesInFlight);
     this.pipelines = new Pipelines(device);

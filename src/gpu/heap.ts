@@ -1,5 +1,5 @@
 import { DrawlessError } from '../errors.js';
-import { DirtyRanges, type Range } from './dirty-ranges.js';
+import { DirtyRanges } from './dirty-ranges.js';
 import { type Mirror, QUAD_BYTES, TEXTURE_ROW_QUADS } from './mirrors.js';
 import { RangeAllocator } from './range-allocator.js';
 import { alignUp, mebibytes } from './sizes.js';
@@ -18,6 +18,7 @@ export class Heap {
   f32 = new Float32Array(this.u32.buffer);
   /** How many quads the GPU holds. */
   private mirrored = 0;
+  private flushedEnd = 0;
   readonly allocator: RangeAllocator;
   private readonly dirty = new DirtyRanges();
 
@@ -34,7 +35,7 @@ export class Heap {
   }
 
   get changed(): boolean {
-    return !this.dirty.empty;
+    return !this.dirty.empty || this.end !== this.flushedEnd;
   }
 
   /** The address of `quads` zeroed quads. */
@@ -71,7 +72,8 @@ export class Heap {
       this.mirrored = this.rounded(this.end * (1 + GPU_SLACK));
       if (this.u32.length < this.mirrored * 4 || this.u32.length > this.mirrored * 16) this.resize(this.mirrored);
     }
-    const ranges: Range[] = this.changed ? this.dirty.take(this.end) : [];
+    const ranges = this.dirty.take(this.end);
+    this.flushedEnd = this.end;
     return (mirror, start = 0, end = this.maxQuads) => {
       const inside = ranges.filter((range) => range.start < end && range.end > start);
       const changed = inside.map((range) => ({

@@ -56,12 +56,11 @@ export class Pipelines {
     return ready.get(variant) as GPURenderPipeline;
   }
 
-  bindingNames<Name extends string>(program: Program<Name>): readonly Name[] {
-    return this.entry(program).names as Name[];
-  }
-
   bindGroup<Name extends string>(program: Program<Name>, resources: Record<Name, GPUBindingResource>): GPUBindGroup {
-    const entries = this.bindingNames(program).map((name, binding) => ({ binding, resource: resources[name] }));
+    const entries = (this.entry(program).names as Name[]).map((name, binding) => ({
+      binding,
+      resource: resources[name],
+    }));
     return this.device.createBindGroup({ label: program.label, layout: this.entry(program).layout, entries });
   }
 

@@ -5,31 +5,30 @@ const MAX_IDLE_FRAMES = 120;
 
 /** Keeps a set number of spare GPU objects alive. Objects with the same key can stand in for each other. */
 export class Pool<T extends Resource> {
-  /** Most recently given first. */
-  private spares: { key: string | number; item: T; fence: number }[] = [];
+  /** Most recently given last. */
+  private spares: { key: number; item: T; fence: number }[] = [];
 
   constructor(
     private readonly capacity: number,
     private readonly drop: (item: T) => void,
   ) {}
 
-  take(key: string | number): T | undefined {
-    const index = this.spares.findIndex((spare) => spare.key === key);
-    return index < 0 ? undefined : this.spares.splice(index, 1)[0].item;
+  take(key: number): T | undefined {
+    const index = this.spares.findLastIndex((spare) => spare.key === key);
+    if (index < 0) return undefined;
+    return (index === this.spares.length - 1 ? this.spares.pop() : this.spares.splice(index, 1)[0])?.item;
   }
 
   /** `fence` is that of the last frame that used the item. */
-  give(key: string | number, item: T, fence: number): void {
-    this.spares.unshift({ key, item, fence });
+  give(key: number, item: T, fence: number): void {
+    this.spares.push({ key, item, fence });
   }
 
   /** Drops what is over capacity or too old. What frame `fence` used is in use, and not a spare. */
   trim(fence: number): void {
-    let idle = 0;
-    this.spares = this.spares.filter((spare) => {
-      const keep = spare.fence >= fence || (fence - spare.fence <= MAX_IDLE_FRAMES && ++idle <= this.capacity);
-      if (!keep) this.drop(spare.item);
-      return keep;
-    });
+    for (let i = this.spares.length - 1, idle = 0; i >= 0; i--) {
+      const age = fence - this.spares[i].fence;
+      if (age > MAX_IDLE_FRAMES || (age > 0 && ++idle > this.capacity)) this.drop(this.spares.splice(i, 1)[0].item);
+    }
   }
 }

@@ -10,7 +10,7 @@ import { alignUp, ceilPowerOfTwo } from './sizes.js';
 export class Scratch {
   /** One for each label. */
   private readonly pools = new Map<string, Pool<Resource>>();
-  private readonly borrowed: { pool: Pool<Resource>; size: string | number; item: Resource }[] = [];
+  private readonly borrowed: { pool: Pool<Resource>; size: number; item: Resource }[] = [];
 
   constructor(
     private readonly resources: Resources,
@@ -28,7 +28,7 @@ export class Scratch {
 
   texture(label: string, width: number, height: number, format: GPUTextureFormat, usage: number): GPUTexture {
     const create = () => this.resources.texture({ label, size: [width, height], format, usage });
-    return this.borrow(label, `${width}x${height}`, create);
+    return this.borrow(label, width * 2 ** 16 + height, create);
   }
 
   /** Gives back everything that is borrowed. */
@@ -41,7 +41,7 @@ export class Scratch {
     for (const pool of this.pools.values()) pool.trim(this.frames.current);
   }
 
-  private borrow<T extends Resource>(label: string, size: string | number, create: () => T): T {
+  private borrow<T extends Resource>(label: string, size: number, create: () => T): T {
     const pool = this.pools.get(label) ?? new Pool(this.spareBlocks, (item) => this.frames.retire(item));
     this.pools.set(label, pool);
     const item = (pool.take(size) as T | undefined) ?? create();

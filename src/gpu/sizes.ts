@@ -3,7 +3,9 @@ export function alignUp(value: number, multiple: number): number {
 }
 
 export function ceilPowerOfTwo(value: number): number {
-  return 2 ** Math.ceil(Math.log2(Math.max(value, 1)));
+  let power = 1;
+  while (power < value) power *= 2;
+  return power;
 }
 
 export function mebibytes(bytes: number): string {

@@ -18,7 +18,9 @@ const TRIALS = [
 const VIEW_PIXELS = 256;
 const GRID_CELLS = 8;
 /** Layers are added until a frame takes this long, so that it is the GPU that is timed, and not the wait for it. */
-const MIN_FRAME_MS = 6;
+const MIN_FRAME_MS = 5;
+/** Only a software driver takes this long. */
+const SLOW_FRAME_MS = 100;
 const MAX_INSTANCES = 2 ** 16;
 
 export async function measureSplit(renderer: Renderer): Promise<number> {
@@ -49,6 +51,7 @@ export async function measureSplit(renderer: Renderer): Promise<number> {
 /** Each view's time for the same load. */
 async function race(renderer: Renderer, scene: Scene, mesh: Mesh, views: View[], pixels: number): Promise<number[]> {
   const across = VIEW_PIXELS / (pixels * GRID_CELLS);
+  let before = Infinity;
   for (let count = across ** 2; ; count *= 4) {
     const transforms = new Float32Array(count * 16);
     for (let i = 0; i < count; i++) {
@@ -59,7 +62,7 @@ async function race(renderer: Renderer, scene: Scene, mesh: Mesh, views: View[],
     const stack = scene.addInstances({ mesh, count, transforms });
     const times = views.map(() => Infinity);
     // The first round also pays for uploads and allocations, which matters unless it is slow anyway.
-    for (let round = 0; round < 2 && !(round > 0 && Math.min(...times) > MIN_FRAME_MS * 10); round++) {
+    for (let round = 0; round < 2 && !(round > 0 && Math.min(...times) > SLOW_FRAME_MS); round++) {
       for (const [i, view] of views.entries()) {
         const started = performance.now();
         await renderer.render(view);
@@ -68,7 +71,11 @@ async function race(renderer: Renderer, scene: Scene, mesh: Mesh, views: View[],
       }
     }
     stack.remove();
-    if (Math.max(...times) >= MIN_FRAME_MS || count * 4 > MAX_INSTANCES) return times;
+    const [fast, slow] = [Math.min(...times), Math.max(...times)];
+    // On a GPU that others are using, a frame can be slow whatever it holds. The time must follow the load.
+    const isClear = slow >= MIN_FRAME_MS && slow > before * 2;
+    if (isClear || fast > SLOW_FRAME_MS || count * 4 > MAX_INSTANCES) return times;
+    before = slow;
   }
 }
 

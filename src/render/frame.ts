@@ -118,7 +118,7 @@ export async function prepareFrame(gpu: Gpu, plan: Plan, compositeFormat?: GPUTe
   const { pipelines } = gpu;
   // A mesh can get its tree at any time, when its levels of detail arrive.
   const passes = [shade, countInstances, selectInstances, selectGroups, selectClusters];
-  if (plan.compute) passes.unshift(computeRasterFor(gpu.device, plan));
+  if (plan.compute) passes.unshift(computeRasterFor(gpu, plan));
   if (plan.culling) passes.push(depthPyramid);
   if (plan.hardware && plan.encode === 'gpu') passes.push(orderRuns);
   await Promise.all([

@@ -10,8 +10,10 @@ export const GROUP_SIZE = 64;
 export const ORDER_GROUPS = 256;
 /** Slots are summed by cell of instances, and by region of this many cells. */
 const REGION_CELLS = 64;
-/** The depth pyramid's levels. A texel of the finest covers 4x4 pixels. */
+/** The depth pyramid's levels. A texel covers one pixel at level 0, 4x4 at level 1, and then twice the side each. */
 export const PYRAMID_LEVELS = 8;
+/** The levels that one workgroup can make alone. */
+export const FINE_LEVELS = 5;
 /** A slot's word in the lists has this many bits for its object. */
 const OBJECT_BITS = Math.log2(scene.CHUNK_INSTANCES);
 /** A depth range is the bits of the farthest distance, and these less the nearest's, so that both grow from zero. */
@@ -43,7 +45,7 @@ export const ViewUniform = defineStruct('View', {
   size: 'vec2u',
   /** The viewport's corner in the target. */
   origin: 'vec2u',
-  /** For each level: its offset, width and height. */
+  /** See `PyramidShape`. */
   pyramidLevels: 'array<vec4u, 8>',
 
   /** Which chunk of instances this is, and how many there are. */
@@ -94,7 +96,7 @@ export const VisibleObject = defineStruct('Object', {
 const ObjectState = { MIRRORED: 256, LATE: 512 } as const;
 
 /** Which use of a program a dispatch is: flags, plus `HEIGHT` times a height in a tree. One pipeline serves all. */
-export const Stage = { LATE: 1, SHARES: 2, IDS: 4, COARSE: 8, HEIGHT: 8 } as const;
+export const Stage = { LATE: 1, SHARES: 2, IDS: 4, HEIGHT: 8 } as const;
 export const STAGE_COUNT = Stage.HEIGHT * (geometry.MAX_TREE_HEIGHT + 1);
 
 /** Word offsets in a view's counters. "By phase" is early, then late. */
@@ -119,6 +121,7 @@ export const Counter = {
   COMPUTE_RUNS: 20,
   /** By phase, then for the id pass. */
   SHARES: 22,
+  REPORTED_OBJECTS: 25,
   /** Arguments of an indirect draw for each bin. */
   DRAWS: 32,
   /** By region and coarsening. */
@@ -135,7 +138,15 @@ const { TRIANGLE_BITS, RUN_TRIANGLES, LEVEL_BITS, BATCH_CLUSTERS, TREE_FAN, MAX_
 const { BIN_COUNT, WORLD_CELL_SIZE, CELL_INSTANCES } = scene;
 
 const constants = [
-  wgslConstants({ GROUP_SIZE, ORDER_GROUPS, REGION_CELLS, PYRAMID_LEVELS, OBJECT_BITS, NEAREST_BITS_FROM }),
+  wgslConstants({
+    GROUP_SIZE,
+    ORDER_GROUPS,
+    REGION_CELLS,
+    PYRAMID_LEVELS,
+    FINE_LEVELS,
+    OBJECT_BITS,
+    NEAREST_BITS_FROM,
+  }),
   wgslConstants({ TRIANGLE_BITS, RUN_TRIANGLES, LEVEL_BITS, BATCH_CLUSTERS, TREE_FAN, MAX_TREE_HEIGHT }),
   wgslConstants({ BIN_COUNT, WORLD_CELL_SIZE, CELL_INSTANCES, SPILL_ROW_QUADS: TEXTURE_ROW_QUADS }),
   wgslConstants({ DIRECTORY: geometry.Directory.quads, CLUSTER: geometry.Cluster.quads }, 'QUADS_OF_'),

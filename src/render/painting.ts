@@ -13,6 +13,7 @@ import type { BindingName, Pass } from './pass.js';
 import type { Plan } from './plan.js';
 import { DEPTH_FORMAT, ID_FORMAT } from './raster/hardware.js';
 import type { ViewSettings } from './settings.js';
+import { shade } from './shade/shade.js';
 import { checkViewSize, type Surface, type Viewport } from './target/target.js';
 import type { ViewMemory } from './view-memory.js';
 
@@ -57,7 +58,7 @@ export class Painting {
     this.lists = layOutLists(store, plan, pixels);
     this.isOrthographic = (shot.frozen ?? shot.camera).orthoHeight !== null;
 
-    const scene = store.flush();
+    const { buffers: scene, textures } = store.flush();
     const { RENDER_ATTACHMENT, TEXTURE_BINDING, STORAGE_BINDING } = TextureUsage;
     const buffer = (label: string, bytes: number) =>
       gpu.scratch.buffer(label, bytes, BufferUsage.STORAGE | BufferUsage.COPY_DST);
@@ -74,9 +75,9 @@ export class Painting {
       spilledGeometry: scene.spilledGeometry,
       instances: scene.chunks[0].instances,
       cells: scene.chunks[0].cells,
-      atlas: scene.atlas,
-      srgbAtlas: scene.srgbAtlas,
-      atlasSampler: scene.atlasSampler,
+      atlas: textures.atlas,
+      srgbAtlas: textures.srgbAtlas,
+      atlasSampler: textures.atlasSampler,
       counters: memory.counters,
       pyramid: memory.pyramidFor(area).buffer,
       objects: buffer('objects', Math.min(store.totals.instances, CHUNK_INSTANCES) * VisibleObject.words * 4),
@@ -90,6 +91,13 @@ export class Painting {
         ? texture('picture', true, 'rgba8unorm', STORAGE_BINDING)
         : viewOf(surface.texture()),
     } satisfies Record<BindingName, GPUBindingResource>;
+    // A canvas has a new texture in each frame, which only shading binds.
+    const { picture } = this.bindings;
+    const lasting: unknown[] = Object.values(this.bindings).filter((resource) => resource !== picture);
+    for (const { instances, cells } of this.chunks) lasting.push(instances, cells);
+    memory.bindGroups.validate(lasting);
+    if (picture !== memory.picture) memory.bindGroups.forget(shade);
+    memory.picture = picture;
   }
 
   get cellCount(): number {

@@ -22,7 +22,7 @@ const BUFFERS = {
   lists: 'array<u32>',
   /** For each pixel: a triangle's id, then the bits of its depth. Depth is reversed, and 0 is empty. */
   visibility: 'array<vec2u>',
-  pyramid: 'array<f32>',
+  pyramid: 'array<u32>',
 } as const;
 
 const OTHERS = {

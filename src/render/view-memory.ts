@@ -22,6 +22,9 @@ export class ViewMemory {
   readonly drawBundle: DrawBundle;
   /** The camera that the pyramid was last made with. */
   previous: Projection | undefined;
+  pyramidBuilds = 0;
+  /** What shading last wrote to. */
+  picture: GPUTextureView | undefined;
   private pyramid: (Size & PyramidShape & { buffer: GPUBuffer }) | undefined;
 
   constructor(private readonly gpu: Gpu) {
@@ -42,7 +45,6 @@ export class ViewMemory {
     this.drawBundle = new DrawBundle(gpu);
   }
 
-  /** A new pyramid is all zeros, which hide nothing. */
   pyramidFor({ width, height }: Size): PyramidShape & { buffer: GPUBuffer } {
     if (this.pyramid?.width !== width || this.pyramid.height !== height) {
       const shape = pyramidShape(width, height);

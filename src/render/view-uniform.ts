@@ -22,7 +22,8 @@ export function uploadView(painting: Painting): void {
   f32.set(projectionAround(current, painting.previous), at.previousClipFromRelative);
   for (let axis = 0; axis < 3; axis++)
     splitCoordinate(current.eye[axis], i32, at.eyeCell + axis, f32, at.eyeOffset + axis);
-  f32[at.lodScale] = plan.lodError * current.pixelSize;
+  // Several samples resolve less than a pixel, and get detail to match.
+  f32[at.lodScale] = (plan.lodError * current.pixelSize) / Math.sqrt(settings.samples);
   f32[at.splitPixels] = plan.hardware ? plan.splitPixels : 0;
   f32[at.snapStep] = 2 ** (8 - plan.subpixelBits);
   u32[at.culling] = Number(plan.culling);
@@ -38,7 +39,7 @@ export function uploadView(painting: Painting): void {
   u32[at.spillStart] = store.heaps.spillStart;
   u32.set([area.width, area.height], at.size);
   u32.set(surface.compositeFormat ? [0, 0] : [area.x, area.y], at.origin);
-  u32.set(memory.pyramidFor(area).levels, at.pyramidLevels);
+  u32.set(memory.pyramidFor(area).levels[memory.pyramidBuilds % 2], at.pyramidLevels);
 
   writeLook(painting);
   u32[at.straightAlpha] = Number(surface.straightAlpha);

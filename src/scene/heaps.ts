@@ -36,7 +36,6 @@ export class SceneHeaps {
   private readonly mirrors;
   private readonly chunks: { mirror: BufferMirror; cells?: GPUBuffer }[] = [];
   private current: SceneBuffers | undefined;
-  private ends = '';
 
   constructor(private readonly gpu: Gpu) {
     const bindingQuads = gpu.maxBindingBytes / QUAD_BYTES;
@@ -54,10 +53,9 @@ export class SceneHeaps {
   /** Records the upload of what has changed, in the open frame. */
   flush(): SceneBuffers {
     const { tables, geometry, instances, mirrors } = this;
-    const ends = `${tables.end} ${geometry.end} ${instances.end}`;
-    if (this.current && ends === this.ends && !tables.changed && !geometry.changed && !instances.changed)
-      return this.current;
-    this.ends = ends;
+
+    if (this.current && !tables.changed && !geometry.changed && !instances.changed) return this.current;
+
     this.version = (this.version % 0xffffffff) + 1;
     const syncGeometry = geometry.flush();
     this.current = {

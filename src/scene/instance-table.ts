@@ -4,7 +4,7 @@ import type { Heap } from '../gpu/heap.js';
 import { Instance } from './layout.js';
 import type { Material } from './material.js';
 import type { Mesh } from './mesh.js';
-import { type Anchor, holds, type Space } from './spaces.js';
+import { type Anchor, REGION_REACH, type Space } from './spaces.js';
 import type { SceneStore } from './store.js';
 
 const { words: STRIDE, quads: QUADS } = Instance;
@@ -58,25 +58,10 @@ export class InstanceTable {
 
   /** Sets transforms within `space` from column-major 4x4 matrices. With a `step` of 0 all get the first. */
   place(first: number, count: number, space: Space, matrices: ArrayLike<number>, step: 0 | 16): void {
-    const { f32, u32 } = this.heap;
-    const { spaces } = this.store;
-    let anchor: Anchor | undefined;
-    for (let i = 0, from = 0, at = first * STRIDE; i < count; i++, from += step, at += STRIDE) {
-      const x = matrices[from + 12];
-      const y = matrices[from + 13];
-      const z = matrices[from + 14];
-      if (!anchor || !holds(anchor, x, y, z)) anchor = spaces.anchorFor(space, x, y, z);
-      if (u32[at + ANCHOR] !== anchor.address) {
-        anchor.users++;
-        spaces.release(u32[at + ANCHOR]);
-        u32[at + ANCHOR] = anchor.address;
-      }
-      for (let row = 0; row < 3; row++) {
-        f32[at + row * 4] = matrices[from + row];
-        f32[at + row * 4 + 1] = matrices[from + 4 + row];
-        f32[at + row * 4 + 2] = matrices[from + 8 + row];
-        f32[at + row * 4 + 3] = matrices[from + 12 + row] - anchor.pivot[row];
-      }
+    for (let i = 0; i < count; ) {
+      const from = i * step;
+      const anchor = this.store.spaces.anchorFor(space, matrices[from + 12], matrices[from + 13], matrices[from + 14]);
+      i += this.placeAround(anchor, first + i, count - i, matrices, from, step);
     }
     this.heap.touch(first * QUADS, count * QUADS);
   }
@@ -92,6 +77,48 @@ export class InstanceTable {
       }
       includeBox(bounds, (this.meshOf(index) as Mesh).summary, mat4d.multiply(space.worldFromLocal, local, world));
     }
+  }
+
+  /** The inner loop of bulk updates. It stops at a translation that needs another anchor, and says how far it came. */
+  private placeAround(
+    anchor: Anchor,
+    first: number,
+    count: number,
+    m: ArrayLike<number>,
+    start: number,
+    step: number,
+  ): number {
+    const { f32, u32 } = this.heap;
+    const { address, region, pivot } = anchor;
+    const { 0: pivotX, 1: pivotY, 2: pivotZ } = pivot;
+    const { 0: regionX, 1: regionY, 2: regionZ } = region;
+    // A bundler turns a module's constants into variables, which the loop would load again and again.
+    const [stride, anchorAt, reach] = [STRIDE, ANCHOR, REGION_REACH];
+    for (let i = 0, from = start, at = first * stride; i < count; i++, from += step, at += stride) {
+      const x = m[from + 12];
+      const y = m[from + 13];
+      const z = m[from + 14];
+      const isOutside = Math.abs(x - regionX) > reach || Math.abs(y - regionY) > reach || Math.abs(z - regionZ) > reach;
+      if (isOutside && i > 0) return i;
+      if (u32[at + anchorAt] !== address) {
+        anchor.users++;
+        this.store.spaces.release(u32[at + anchorAt]);
+        u32[at + anchorAt] = address;
+      }
+      f32[at] = m[from];
+      f32[at + 1] = m[from + 4];
+      f32[at + 2] = m[from + 8];
+      f32[at + 3] = x - pivotX;
+      f32[at + 4] = m[from + 1];
+      f32[at + 5] = m[from + 5];
+      f32[at + 6] = m[from + 9];
+      f32[at + 7] = y - pivotY;
+      f32[at + 8] = m[from + 2];
+      f32[at + 9] = m[from + 6];
+      f32[at + 10] = m[from + 10];
+      f32[at + 11] = z - pivotZ;
+    }
+    return count;
   }
 
   private releaseParts(index: number): void {

@@ -36,6 +36,8 @@ export const Mesh = defineStruct('Mesh', {
   /** The address of its first `Level`. */
   levels: 'u32',
   levelCount: 'u32',
+  /** Of a sphere around `center` that holds every level. */
+  radius: 'f32',
 });
 
 /**

@@ -104,6 +104,7 @@ export class Mesh extends Shared {
     tables.f32.set(summary.extent, at + MeshRecord.at.extent);
     tables.f32.set(summary.lodSphere, at + MeshRecord.at.lodSphere);
     tables.u32[at + MeshRecord.at.geometry] = address;
+    tables.f32[at + MeshRecord.at.radius] = summary.radius;
     tables.u32[at + MeshRecord.at.levels] = levels;
     tables.u32[at + MeshRecord.at.levelCount] = summary.levelCount;
     tables.u32[at + MeshRecord.at.state] = this.state;

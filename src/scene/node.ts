@@ -1,4 +1,4 @@
-import { checkInteger, checkNumbers, invalid } from '../check.js';
+import { checkInteger, checkMatrices, invalid } from '../check.js';
 import { DrawlessError } from '../errors.js';
 import type { Bounds } from '../geometry/bounds.js';
 import { type Transform, toMatrix } from '../geometry/transform.js';
@@ -133,7 +133,7 @@ export class Instances extends SceneNode {
   /** Places copies from `first` on, with 16 numbers for each: a column-major matrix. */
   setTransforms(matrices: ArrayLike<number>, first = 0): void {
     const room = this.count - checkInteger('first', first, 0, this.count);
-    const given = checkNumbers('matrices', matrices).length / 16;
+    const given = checkMatrices('matrices', matrices).length / 16;
     if (!Number.isInteger(given) || given > room) {
       throw invalid(`matrices must hold 16 numbers for each of at most ${room} copies, and holds ${matrices.length}`);
     }

@@ -1,4 +1,4 @@
-import { checkInteger, checkNumbers } from '../check.js';
+import { checkInteger, checkMatrices } from '../check.js';
 
 import type { Image, TextureOptions } from '../formats/model-data.js';
 import type { Bounds } from '../geometry/bounds.js';
@@ -154,7 +154,7 @@ export class Scene {
     const { count, transforms } = options;
     const part = this.partOf(options);
     checkInteger('count', count, 0);
-    if (transforms) checkNumbers('transforms', transforms, count * 16);
+    if (transforms) checkMatrices('transforms', transforms, count * 16);
     return this.addNode(options, (node) => this.store.nodes.makeSet(node, part, count, transforms)) as Instances;
   }
 

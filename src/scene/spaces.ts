@@ -8,6 +8,9 @@ import { Anchor as AnchorRecord, splitCoordinate } from './layout.js';
 
 /** Children share an anchor while they are in the same cube of this size. Floats resolve it to 0.06 mm. */
 const REGION_SIZE = 1024;
+export const REGION_REACH = REGION_SIZE / 2;
+/** The key of the region around the origin, which most spaces never leave. */
+const HOME = '0,0,0';
 
 /** The coordinate system that a node gives its children. */
 export interface Space {
@@ -27,11 +30,6 @@ export interface Anchor {
   /** What instances' translations are relative to. */
   readonly pivot: Vec3;
   users: number;
-}
-
-export function holds({ region }: Anchor, x: number, y: number, z: number): boolean {
-  const reach = REGION_SIZE / 2;
-  return Math.abs(x - region[0]) <= reach && Math.abs(y - region[1]) <= reach && Math.abs(z - region[2]) <= reach;
 }
 
 export class Spaces {
@@ -66,6 +64,8 @@ export class Spaces {
 
   /** The anchor for a translation in `space`. The caller adds itself to its `users`. */
   anchorFor(space: Space, x: number, y: number, z: number): Anchor {
+    const home = Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) < REGION_REACH && space.anchors.get(HOME);
+    if (home) return home;
     const region = [x, y, z].map((value) => Math.round(value / REGION_SIZE) * REGION_SIZE) as Vec3;
     const key = region.join();
     let anchor = space.anchors.get(key);

@@ -77,13 +77,13 @@ export class SceneStore {
   }
 
   /** Records the upload of what has changed, in the open frame. */
-  flush(): SceneBuffers & AtlasBindings {
+  flush(): { buffers: SceneBuffers; textures: AtlasBindings } {
     this.spaces.update();
     // Meshes move when their levels of detail arrive, and leave holes that the next, larger ones seldom fit.
     const { wasted, end } = this.geometry.allocator;
     if (this.lodQueue.pending === 0 && wasted > Math.max(end * MAX_WASTE, MIN_WASTE_QUADS)) this.compactGeometry();
     const buffers = this.heaps.flush();
-    return { ...buffers, ...this.atlas.flush(buffers.tables) };
+    return { buffers, textures: this.atlas.flush(buffers.tables) };
   }
 
   dispose(): void {

@@ -1,6 +1,7 @@
 // Builds a mesh's levels of detail: clusters are gathered into groups, each group is halved with its shared border
 // held still and is cut into clusters again, up to one root (Karis et al., "Nanite: A Deep Dive", 2021).
 import type { BaseMesh } from '../base-mesh.js';
+import type { Vec3 } from '../bounds.js';
 import { CLUSTER_INDICES, concatenate, cutIntoClusters } from '../clusters.js';
 import { MAX_CLUSTER_VERTICES, MAX_LEVELS } from '../layout.js';
 import { openPlaces } from '../triangles.js';
@@ -8,10 +9,12 @@ import { columnsOf, copyVertex, firstEqual, type Vertices } from '../vertices.js
 import { partition } from './partition.js';
 import { extractPatch, Hold, type Patch, type Surface } from './patch.js';
 import { cluster, simplify } from './simplify.js';
-import { enclose, type LodCluster, type LodSphere, sphereAround } from './spheres.js';
+import { enclose, type LodCluster, sphereAround } from './spheres.js';
 
 /** Levels go on until there are this few triangles, so that a distant instance costs next to nothing. */
 const ROOT_TRIANGLES = 16;
+/** A mesh of more clusters goes straight to a quarter, which saves a quarter of its memory and building time. */
+const DENSE_CLUSTERS = 128;
 /** A level that keeps more than this share of the triangles would cost memory, and save nothing. */
 const MIN_PROGRESS = 0.9;
 
@@ -20,7 +23,7 @@ export function buildLevels(mesh: BaseMesh): LodCluster[][] {
   const levels = [fullDetail(mesh)];
   let surface = surveySurface(mesh.vertices, mesh.indices);
   for (let level = levels[0]; indexCount(level) > ROOT_TRIANGLES * 3 && levels.length < MAX_LEVELS - 1; ) {
-    const next = halve(mesh, surface, level);
+    const next = reduce(mesh, surface, level, levels.length === 1 && level.length > DENSE_CLUSTERS ? 1 / 4 : 1 / 2);
     if (indexCount(next) > indexCount(level) * MIN_PROGRESS) {
       for (const each of level) each.parent = undefined;
       break;
@@ -79,9 +82,11 @@ function withRoot({ vertices, topology }: BaseMesh, levels: LodCluster[][]): Lod
 function surveySurface(vertices: Vertices, indices: Uint32Array): Surface {
   const { words, count, stride, attributes } = vertices;
   const places = firstEqual(vertices, 3);
-  const holds = Uint8Array.from(openPlaces(indices, places), (sum) => (sum === 0 ? 0 : Hold.OPEN));
+  const holds = new Uint8Array(count);
+  const open = openPlaces(indices, places);
   const firstPainted = columnsOf(attributes).find(({ name }) => name !== 'NORMAL' && name !== 'TANGENT')?.at ?? stride;
   for (let vertex = 0; vertex < count; vertex++) {
+    if (open[vertex] !== 0) holds[vertex] |= Hold.OPEN;
     for (let i = firstPainted; i < stride; i++) {
       if (words[vertex * stride + i] !== words[places[vertex] * stride + i]) holds[places[vertex]] |= Hold.SEAM;
     }
@@ -90,40 +95,33 @@ function surveySurface(vertices: Vertices, indices: Uint32Array): Surface {
 }
 
 /** Makes the next level. It reorders this one by group, so that neighbours in memory are neighbours in space. */
-function halve(mesh: BaseMesh, surface: Surface, level: LodCluster[]): LodCluster[] {
-  const own = level.map(({ indices }) => sphereAround(indices, mesh.vertices));
+function reduce(mesh: BaseMesh, surface: Surface, level: LodCluster[], share: number): LodCluster[] {
+  const { floats, stride } = mesh.vertices;
+  // Any corner places a cluster well enough to order it.
+  const corners = level.map(({ indices: [first] }) => [0, 1, 2].map((axis) => floats[first * stride + axis]) as Vec3);
   const groups = partition(
     level.map(({ indices }) => indices),
-    own.map(({ center }) => center),
+    corners,
     surface.places,
-  );
-  const joined = groups.map((members) => concatenate(members.map((i) => level[i].indices)));
+  ).map((members) => members.map((i) => level[i]));
+  const joined = groups.map((members) => concatenate(members.map(({ indices }) => indices)));
   holdSharedPlaces(surface, joined);
+  for (const [i, each] of groups.flat().entries()) level[i] = each;
 
-  const next = groups.flatMap((members, group) => {
+  return groups.flatMap((members, group) => {
     const patch = extractPatch(surface, joined[group]);
-    const { radius } = enclose(
-      members.map((i) => own[i]),
-      0,
-    );
-    const { indices, error, positions } = simplify(patch, radius);
+    const { indices, error, positions } = simplify(patch, share);
     const sources = positions ? moveVertices(mesh, patch, indices, positions) : patch.sources;
-    const clusters = cutIntoClusters(indices, positions ?? patch.positions, 3).map((local) =>
-      local.map((vertex) => sources[vertex]),
-    );
-    const spheres: LodSphere[] = members.map((i) => level[i].source ?? own[i]);
+    const clusters = cutIntoClusters(indices, positions ?? patch.positions, 3);
+    for (const each of clusters) for (let i = 0; i < each.length; i++) each[i] = sources[each[i]];
+    // Clusters that were simplified lie within their sources' spheres, unless their vertices move.
+    const spheres = members.flatMap((each) => each.source ?? []);
+    if (spheres.length === 0) spheres.push(sphereAround(patch.sources, mesh.vertices));
     if (positions) spheres.push(sphereAround(concatenate(clusters), mesh.vertices));
     const source = enclose(spheres, error);
-    for (const i of members) level[i].parent = source;
+    for (const each of members) each.parent = source;
     return clusters.map((each) => ({ indices: each, source }));
   });
-  groups
-    .flat()
-    .map((i) => level[i])
-    .forEach((each, i) => {
-      level[i] = each;
-    });
-  return next;
 }
 
 function holdSharedPlaces({ places, holds }: Surface, groups: Uint32Array[]): void {

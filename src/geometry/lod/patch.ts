@@ -1,9 +1,10 @@
+import { boundsOf, boxAround } from '../bounds.js';
 import { unpackOctahedral } from '../quantize.js';
 import { surfaceArea } from '../triangles.js';
 import { columnsOf, type Vertices } from '../vertices.js';
 
 /** A normal that turns by one radian over some distance counts as this share of that distance in error. */
-const NORMAL_WEIGHT = Number(process.env.NW ?? 0.5);
+const NORMAL_WEIGHT = Number(process.env.NW ?? 0.1);
 const COLOR_WEIGHT = 1;
 
 /** Why a vertex must stay where it is. */
@@ -23,6 +24,8 @@ export interface Patch {
   sources: Uint32Array;
   positions: Float32Array;
   holds: Uint8Array;
+  /** Half the diagonal of its box. */
+  radius: number;
   /** As many for each vertex as there are weights. */
   attributes: Float32Array;
   weights: number[];
@@ -59,7 +62,8 @@ export function extractPatch({ vertices, places, holds, scratch }: Surface, mesh
     patchHolds[i] = holds[places[sources[i]]];
     for (let axis = 0; axis < 3; axis++) positions[i * 3 + axis] = vertices.floats[sources[i] * vertices.stride + axis];
   }
-  return { indices, sources, positions, holds: patchHolds, ...weighAttributes(vertices, sources, indices) };
+  const radius = Math.hypot(...boxAround(boundsOf(positions, 3)).extent);
+  return { indices, sources, positions, radius, holds: patchHolds, ...weighAttributes(vertices, sources, indices) };
 }
 
 const WIDTHS = { NORMAL: 3, TANGENT: 0, UV0: 2, UV1: 2, COLOR: 4 } as const;
@@ -74,19 +78,27 @@ function weighAttributes(
   const attributes = new Float32Array(sources.length * width);
   const weights: number[] = [];
   for (const { name, at } of columns) {
-    const flat = name.startsWith('UV') ? new Float32Array(sources.length * 3) : undefined;
-    for (let i = 0, to = weights.length; i < sources.length; i++, to += width) {
-      const from = sources[i] * stride + at;
-      if (name === 'NORMAL') unpackOctahedral(words[from], attributes, to);
-      // Counted from the first vertex, since the simplifier squares them in single precision.
-      else if (flat)
-        for (let k = 0; k < 2; k++)
-          attributes[to + k] = flat[i * 3 + k] = floats[from + k] - floats[sources[0] * stride + at + k];
-      else
-        for (let k = 0; k < 4; k++)
-          attributes[to + k] = ((words[from + (k >> 1)] >>> ((k & 1) * 16)) & 0xffff) / 0xffff;
+    const to = weights.length;
+    let weight = name === 'NORMAL' ? NORMAL_WEIGHT : COLOR_WEIGHT;
+    if (name === 'NORMAL') {
+      for (let i = 0; i < sources.length; i++)
+        unpackOctahedral(words[sources[i] * stride + at], attributes, i * width + to);
+    } else if (name === 'COLOR') {
+      const channels = new Uint16Array(words.buffer);
+      for (let i = 0; i < sources.length * 4; i++) {
+        attributes[(i >> 2) * width + to + (i & 3)] = channels[(sources[i >> 2] * stride + at) * 2 + (i & 3)] / 0xffff;
+      }
+    } else {
+      const flat = new Float32Array(sources.length * 3);
+      for (let i = 0; i < sources.length; i++) {
+        for (let k = 0; k < 2; k++) {
+          // Counted from the first vertex, since the simplifier squares them in single precision.
+          flat[i * 3 + k] = floats[sources[i] * stride + at + k] - floats[sources[0] * stride + at + k];
+          attributes[i * width + to + k] = flat[i * 3 + k];
+        }
+      }
+      weight = uvWeight(indices, flat);
     }
-    const weight = flat ? uvWeight(indices, flat) : name === 'NORMAL' ? NORMAL_WEIGHT : COLOR_WEIGHT;
     weights.push(...new Array(WIDTHS[name]).fill(weight));
   }
   return { attributes, weights };
@@ -96,5 +108,5 @@ function weighAttributes(
 function uvWeight(indices: Uint32Array, flat: Float32Array): number {
   const edge = Math.sqrt((surfaceArea(indices, flat, 3) * 12) / indices.length);
   // With no area, as in a palette, any change can be another colour.
-  return edge > 0 ? Number(process.env.UW ?? 0.5) / edge : 100;
+  return edge > 0 ? 0.5 / edge : 100;
 }

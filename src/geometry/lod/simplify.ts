@@ -12,50 +12,47 @@ export interface Simplified {
 }
 
 /** An attempt that keeps more than this share of the triangles is stuck. */
-const STUCK = 0.8;
+const STUCK = 0.7;
 /** Smoothing loses up to this share of the area in a level. More means that thin parts or islands are vanishing. */
 const NORMAL_AREA_LOSS = 0.15;
 /** Moving an open edge can open a crack to the next mesh, so it waits until the group is this many pixels in radius. */
-const OPEN_EDGE_RADIUS_PIXELS = 12;
+const OPEN_EDGE_RADIUS_PIXELS = 16;
 const [LOCK, PROTECT] = [1, 2];
+const NO_LIMIT = 1e30;
 
-/** Halves a patch, by the gentlest means that works. Vertices that other groups share never move. */
-export function simplify(patch: Patch, radius: number): Simplified {
-  const { indices, positions, holds } = patch;
-  const target = Math.max(Math.floor(indices.length / 6), 1) * 3;
+/** Keeps `share` of a patch's triangles, by the gentlest means that works. What other groups share never moves. */
+export function simplify(patch: Patch, share: number): Simplified {
+  const { indices, positions, holds, radius } = patch;
+  const target = Math.max(Math.floor((indices.length / 3) * share), 1) * 3;
   const isProgress = (result: Simplified) =>
     result.indices.length > 0 && result.indices.length <= indices.length * STUCK;
-  const area = surfaceArea(indices, positions, 3);
-  // Quadrics do not see a rod that collapses onto its own axis, so area that is lost counts as error too.
-  const lostArea = (result: Simplified) =>
-    Math.max(area * (1 - NORMAL_AREA_LOSS) - surfaceArea(result.indices, positions, 3), 0);
+  const expectedArea = surfaceArea(indices, positions, 3) * (1 - NORMAL_AREA_LOSS);
+  const lostArea = (result: Simplified) => Math.max(expectedArea - surfaceArea(result.indices, positions, 3), 0);
+  const present = holds.reduce((all, hold) => all | hold, 0);
+  // Holding edges and seams at any price would wreck what lies between them, so it goes only as far as this error.
+  const price = present & (Hold.OPEN | Hold.SEAM) ? radius / OPEN_EDGE_RADIUS_PIXELS : NO_LIMIT;
 
-  let result = collapse(patch, target, Hold.SHARED | Hold.OPEN, Hold.SEAM);
-  let lost = lostArea(result);
-  if (isProgress(result) && lost === 0) return result;
-  const thinned = thinOut(patch, radius);
+  let result = collapse(patch, target, price, Hold.SHARED | Hold.OPEN, Hold.SEAM);
+  if (isProgress(result) && lostArea(result) === 0) return result;
+  const thinned = thinOut(patch);
   if (thinned && isProgress(thinned)) return thinned;
-
   if (!isProgress(result)) {
-    result = collapse(patch, target, Hold.SHARED | Hold.OPEN, 0);
-    if (!isProgress(result)) {
-      result = collapse(patch, target, Hold.SHARED, Hold.SEAM);
-      if (!isProgress(result))
-        result = cluster(
-          indices,
-          positions,
-          3,
-          target,
-          holds.map((hold) => hold & Hold.SHARED),
-        );
-      result.error = Math.max(result.error, radius / OPEN_EDGE_RADIUS_PIXELS);
-    }
-    lost = lostArea(result);
+    result = collapse(patch, target, NO_LIMIT, Hold.SHARED, 0);
+    if (!isProgress(result))
+      result = cluster(
+        indices,
+        positions,
+        3,
+        target,
+        holds.map((hold) => hold & Hold.SHARED),
+      );
+    result.error = Math.max(result.error, radius / OPEN_EDGE_RADIUS_PIXELS);
   }
-  return { indices: result.indices, error: Math.max(result.error, Math.sqrt(lost) / 2) };
+  // Quadrics do not see a rod that collapses onto its own axis, so area that is lost counts as error too.
+  return { indices: result.indices, error: Math.max(result.error, Math.sqrt(lostArea(result)) / 2) };
 }
 
-function collapse(patch: Patch, target: number, locked: number, protectedHolds: number): Simplified {
+function collapse(patch: Patch, target: number, maxError: number, locked: number, protectedHolds: number): Simplified {
   const { positions, attributes, weights, holds } = patch;
   const locks = holds.map((hold) => (hold & locked ? LOCK : 0) | (hold & protectedHolds ? PROTECT : 0));
   const [indices, error] = MeshoptSimplifier.simplifyWithAttributes(
@@ -67,7 +64,7 @@ function collapse(patch: Patch, target: number, locked: number, protectedHolds: 
     weights,
     locks,
     target,
-    1e30,
+    maxError,
     ['ErrorAbsolute', 'ErrorClamped', 'Permissive'],
   );
   return { indices, error };
@@ -81,7 +78,7 @@ export function cluster(
   target: number,
   locks: Uint8Array | null,
 ): Simplified {
-  const [kept, relativeError] = MeshoptSimplifier.simplifySloppy(indices, positions, stride, locks, target, 1e30);
+  const [kept, relativeError] = MeshoptSimplifier.simplifySloppy(indices, positions, stride, locks, target, NO_LIMIT);
   const size = MeshoptSimplifier.getScale(positions, stride);
   // It ignores attributes, so its error is doubled.
   return kept.length > 0

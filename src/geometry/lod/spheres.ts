@@ -1,4 +1,4 @@
-import { boundsOf, boxAround, emptyBounds, includePoint, type Vec3 } from '../bounds.js';
+import { boundsOf, boxAround, emptyBounds, includePoint, radiusOf, type Vec3 } from '../bounds.js';
 import { roundUpToHalf } from '../quantize.js';
 import type { Vertices } from '../vertices.js';
 
@@ -22,15 +22,7 @@ const GROWTH = 1.002;
 
 export function sphereAround(indices: Uint32Array, { floats, stride }: Vertices): LodSphere {
   const { center } = boxAround(boundsOf(floats, stride, indices));
-  let squared = 0;
-  for (let i = 0; i < indices.length; i++) {
-    const at = indices[i] * stride;
-    squared = Math.max(
-      squared,
-      (floats[at] - center[0]) ** 2 + (floats[at + 1] - center[1]) ** 2 + (floats[at + 2] - center[2]) ** 2,
-    );
-  }
-  return { center, radius: Math.sqrt(squared), error: 0 };
+  return { center, radius: radiusOf(center, floats, stride, indices), error: 0 };
 }
 
 /**

@@ -17,7 +17,7 @@ interface Island {
 }
 
 /** Undefined if the patch has too few islands. */
-export function thinOut(patch: Patch, radius: number): Simplified | undefined {
+export function thinOut(patch: Patch): Simplified | undefined {
   const { free, held } = findIslands(patch);
   if (free.length < MIN_ISLANDS) return undefined;
   const ranks = curveRanks(free.map(({ center }) => center));
@@ -34,7 +34,7 @@ export function thinOut(patch: Patch, radius: number): Simplified | undefined {
       error = Math.max(error, widen(larger, 1 + smaller.area / larger.area, patch.positions, positions));
   }
   // What is dropped is off by about the distance between islands, were they spread over the patch's outline.
-  const spacing = (radius * 2) / Math.sqrt(kept.length);
+  const spacing = (patch.radius * 2) / Math.sqrt(kept.length);
   return { indices: concatenate(kept), error: Math.max(error, spacing), positions };
 }
 

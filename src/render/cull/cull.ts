@@ -5,6 +5,7 @@ import { definePass, GEOMETRY } from '../pass.js';
 import projection from '../projection.wgsl';
 import slots from '../slots.wgsl';
 import { geometrySources } from '../vertex/vertex.js';
+import allocate from './allocate.wgsl';
 import countInstancesSource from './count-instances.wgsl';
 import footprint from './footprint.wgsl';
 import lod from './lod.wgsl';
@@ -35,7 +36,7 @@ export const selectInstances = definePass({
   label: 'cull instances',
   reads: ['instances', 'tables', 'cells', 'pyramid'],
   writes: ['counters', 'lists', 'objects'],
-  sources: [...placing, scan, occlusion, queues, selectInstancesSource],
+  sources: [...placing, scan, allocate, occlusion, queues, selectInstancesSource],
 });
 
 export const selectGroups = definePass({
@@ -51,5 +52,5 @@ export const selectClusters = definePass({
   reads: [...GEOMETRY, 'objects', 'pyramid'],
   writes: ['counters', 'lists'],
   features: Feature.SPILL,
-  sources: [...descending, slots, occlusion, orderGroups, selectClustersSource],
+  sources: [...descending, slots, allocate, occlusion, orderGroups, selectClustersSource],
 });

@@ -1,4 +1,5 @@
-struct Box { relativeFromLocal: mat3x4f, center: vec3f, extent: vec3f, state: u32 }
+// `radius` is that of a sphere around the same centre that also holds the contents, in relative space; or 0.
+struct Box { relativeFromLocal: mat3x4f, center: vec3f, extent: vec3f, radius: f32, state: u32 }
 
 // A box in clip space: its centre and half of each edge, and how many pixels past them it can draw.
 struct ClipBox { center: vec4f, x: vec4f, y: vec4f, z: vec4f, slack: f32 }
@@ -61,6 +62,16 @@ fn footprintOf(given: Box, clipFromRelative: mat4x4f) -> Footprint {
     let ndc = clip.xyz * (1.0 / clip.w);
     lowest = min(lowest, ndc);
     highest = max(highest, ndc);
+  }
+  // A turned box is far larger than a round thing in it. How far the sphere reaches is the length of each row.
+  let rows = transpose(mat3x4f(clipFromRelative[0], clipFromRelative[1], clipFromRelative[2]));
+  let reach = given.radius * vec4f(length(rows[0]), length(rows[1]), length(rows[2]), length(rows[3]));
+  if (given.radius > 0.0 && box.center.w > reach.w * 1.01) {
+    let perW = 1.0 / (box.center.w + vec2f(-reach.w, reach.w));
+    let least = box.center.xyz - reach.xyz;
+    let most = box.center.xyz + reach.xyz;
+    lowest = max(lowest, min(least * perW.x, least * perW.y));
+    highest = min(highest, max(most * perW.x, most * perW.y));
   }
   let topLeft = pixelFromNdc(vec2f(lowest.x, highest.y));
   let bottomRight = pixelFromNdc(vec2f(highest.x, lowest.y));

@@ -7,16 +7,19 @@ const DEPTH_SLACK = 1.0 + 1e-5;
 fn isBehindPyramid(footprint: Footprint, depthRange: vec2u) -> bool {
   if (footprint.crossesNear) { return false; }
   // The finest level at which the footprint spans at most five texels a side.
-  let span = footprint.high - footprint.low;
-  let level = min(firstLeadingBit(max(span.x, span.y) | 15u) - 3u, PYRAMID_LEVELS - 1u);
-  let low = footprint.low >> vec2u(level + 2u);
-  let high = footprint.high >> vec2u(level + 2u);
+  let span = max(footprint.high.x - footprint.low.x, footprint.high.y - footprint.low.y);
+  let level = select(min(firstLeadingBit(span | 15u) - 2u, PYRAMID_LEVELS - 1u), 0u, span < 5u);
+  let shift = vec2u(select(level + 1u, 0u, level == 0u));
+  let low = footprint.low >> shift;
+  let high = footprint.high >> shift;
   let shape = view.pyramidLevels[level];
-  let depth = fitDepth(footprint.nearestZ, depthRange) * DEPTH_SLACK;
+  let start = select(shape.w, shape.x, isStage(STAGE_LATE));
+  let depth = bitcast<u32>(max(fitDepth(footprint.nearestZ, depthRange) * DEPTH_SLACK, 0.0));
   for (var y = low.y; y <= high.y; y++) {
-    var farthest = 1.0;
-    for (var x = low.x; x <= high.x; x++) { farthest = min(farthest, pyramid[shape.x + y * shape.y + x]); }
-    if (depth >= farthest) { return false; }
+    var farthest = 0u;
+    for (var x = low.x; x <= high.x; x++) { farthest = max(farthest, pyramid[start + y * shape.y + x]); }
+    // A pyramid that was never built is all zeros, and hides nothing.
+    if (farthest == 0u || depth >= ~farthest) { return false; }
   }
   return true;
 }

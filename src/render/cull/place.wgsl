@@ -23,13 +23,13 @@ fn place(instance: Instance) -> Placed {
     rows[i] = instance.anchorFromLocal * row.xyz + vec4f(0.0, 0.0, 0.0, row.w + corner[i]);
   }
   let state = mesh.state | loadMaterial(instance.material).state;
-  return Placed(Box(rows, mesh.center, mesh.extent, state), mesh, instance.material);
+  return Placed(Box(rows, mesh.center, mesh.extent, mesh.radius * greatestScale(rows), state), mesh, instance.material);
 }
 
 fn boxOfCell(cell: InstanceCell) -> Box {
   let corner = relativeCorner(cell.worldCell);
   let rows = mat3x4f(vec4f(1, 0, 0, corner.x), vec4f(0, 1, 0, corner.y), vec4f(0, 0, 1, corner.z));
-  return Box(rows, cell.center, cell.extent + length(corner) * 1e-6, IS_WIDENED);
+  return Box(rows, cell.center, cell.extent + length(corner) * 1e-6, 0.0, IS_WIDENED);
 }
 
 // The first of the clusters that an instance can use, and the one past the last.

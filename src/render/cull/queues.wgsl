@@ -16,23 +16,41 @@ fn loadItem(height: u32, index: u32) -> Item {
   return Item(lists[at], lists[at + 1u], lists[at + 2u]);
 }
 
-// The indices of this phase's items. The late phase's follow the early one's.
-fn queued(height: u32) -> vec2u {
-  let early = atomicLoad(&counters[COUNT_QUEUES + (height - 1u) * 2u]);
-  return vec2u(early * phase(), early + atomicLoad(&counters[COUNT_QUEUES + (height - 1u) * 2u + 1u]));
+fn queueCounter(height: u32) -> u32 {
+  return COUNT_QUEUES + (height - 1u) * 2u + phase();
 }
 
-// Queues `range` in pieces that end at `origin` plus a multiple of the height's size.
-fn enqueue(height: u32, range: Item, origin: u32) {
+// The late phase's items follow the early one's.
+fn firstOfPhase(height: u32) -> u32 {
+  return phase() * atomicLoad(&counters[COUNT_QUEUES + (height - 1u) * 2u]);
+}
+
+fn endOfPhase(height: u32) -> u32 {
+  return firstOfPhase(height) + atomicLoad(&counters[queueCounter(height)]);
+}
+
+// A range is queued in pieces. Batches can start anywhere, and higher items must keep to their nodes.
+fn originOf(height: u32, range: Item) -> u32 {
+  return range.first - select(range.first % clustersUnder(height), 0u, height == 1u);
+}
+
+fn piecesOf(height: u32, range: Item) -> u32 {
+  return (range.end - originOf(height, range) + clustersUnder(height) - 1u) / clustersUnder(height);
+}
+
+// `place` is where the caller took room, by adding the pieces to `queueCounter`.
+fn writePieces(height: u32, range: Item, place: u32) {
   let size = clustersUnder(height);
-  let pieces = (range.end - origin + size - 1u) / size;
-  let counter = COUNT_QUEUES + (height - 1u) * 2u;
-  var index = atomicAdd(&counters[counter + phase()], pieces);
-  if (isStage(STAGE_LATE)) { index += atomicLoad(&counters[counter]); }
-  for (var piece = 0u; piece < pieces; piece++) {
-    let at = itemAt(height, index + piece);
+  let origin = originOf(height, range);
+  let first = firstOfPhase(height) + place;
+  for (var piece = 0u; piece < piecesOf(height, range); piece++) {
+    let at = itemAt(height, first + piece);
     lists[at] = range.object;
     lists[at + 1u] = max(origin + piece * size, range.first);
     lists[at + 2u] = min(origin + (piece + 1u) * size, range.end);
   }
+}
+
+fn enqueue(height: u32, range: Item) {
+  writePieces(height, range, atomicAdd(&counters[queueCounter(height)], piecesOf(height, range)));
 }

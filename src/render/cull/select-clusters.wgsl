@@ -2,15 +2,15 @@
 // occlusion, and hands each survivor to a rasteriser. The late phase also takes those that the early one deferred.
 
 // Tested in the mesh's own space, where the cone holds under any scale, shear or mirroring.
-fn facesAway(box: Box, packedCone: u32) -> bool {
-  let cone = unpack4x8snorm(packedCone);
+fn facesAway(box: Box, cluster: Cluster) -> bool {
+  let cone = unpack4x8snorm(cluster.cone);
   if (cone.w == 1.0 || (box.state & IS_TWO_SIDED) != 0u) { return false; }
   let linear = axesOf(box.relativeFromLocal);
   let sight = select(view.forward, vec4f(box.center, 1.0) * box.relativeFromLocal, view.perspective == 1.0);
   // Both sides of the test are scaled by the determinant, which spares the division of a true inverse.
   let scale = determinant(linear);
   let localSight = (sight * cofactors(linear)) * sign(scale);
-  let radius = length(box.extent) * abs(scale) * view.perspective;
+  let radius = cluster.radius * abs(scale) * view.perspective;
   return dot(localSight, normalize(cone.xyz)) > cone.w * (length(localSight) + radius) + radius;
 }
 
@@ -24,49 +24,83 @@ fn isInCut(object: Object, cluster: Cluster) -> bool {
   return true;
 }
 
+// What a thread has selected. `runs` has three bits for each cluster of its batch: how many go to compute.
+struct Selection { runs: u32, runCount: u32, clusters: u32, triangles: u32 }
+
 // Returns what the slot's word says besides its object.
-fn queueForRaster(slot: u32, state: u32, triangles: u32, pixelsAcross: f32) -> u32 {
-  atomicAdd(&counters[COUNT_CLUSTERS], 1u);
-  atomicAdd(&counters[COUNT_TRIANGLES], triangles);
+fn route(selection: ptr<function, Selection>, place: u32, slot: u32, state: u32, triangles: u32, pixelsAcross: f32) -> u32 {
+  (*selection).clusters++;
+  (*selection).triangles += triangles;
   if (view.objectDraws != 0u) { return 0u; }
   let runs = (triangles + RUN_TRIANGLES - 1u) / RUN_TRIANGLES;
   let trianglePixels = pixelsAcross * inverseSqrt(f32(triangles) * 0.5);
-  if (view.usesHardware != 0u && trianglePixels >= view.splitPixels) {
-    let bin = state % BIN_COUNT;
-    let orderGroup = phase() * ORDER_GROUPS + slot / slotsPerOrderGroup();
-    atomicAdd(&counters[COUNT_HARDWARE_RUNS + orderGroup * BIN_COUNT + bin], runs);
-    return (bin << SLOT_BIN_SHIFT) | (runs << SLOT_RUNS_SHIFT) | (phase() << SLOT_PHASE_SHIFT);
+  if (view.usesHardware == 0u || trianglePixels < view.splitPixels) {
+    (*selection).runs |= runs << (place * 3u);
+    (*selection).runCount += runs;
+    return 0u;
   }
-  var first = atomicAdd(&counters[COUNT_COMPUTE_RUNS + phase()], runs);
-  if (isStage(STAGE_LATE)) { first += atomicLoad(&counters[COUNT_COMPUTE_RUNS]); }
-  for (var run = 0u; run < runs; run++) { lists[computeRunAt(first + run)] = slot * RUNS_PER_SLOT + run; }
-  return 0u;
+  let bin = state % BIN_COUNT;
+  let orderGroup = phase() * ORDER_GROUPS + slot / slotsPerOrderGroup();
+  atomicAdd(&counters[COUNT_HARDWARE_RUNS + orderGroup * BIN_COUNT + bin], runs);
+  return (bin << SLOT_BIN_SHIFT) | (runs << SLOT_RUNS_SHIFT) | (phase() << SLOT_PHASE_SHIFT);
 }
 
-fn selectCluster(slot: u32, object: Object, cluster: Cluster) -> u32 {
+fn selectCluster(selection: ptr<function, Selection>, object: Object, batch: Item, place: u32) -> u32 {
+  let cluster = clusterOf(object, batch.first + place);
   if (!isInCut(object, cluster)) { return 0u; }
   let size = vec3f((vec3u(cluster.size) >> vec3u(0u, 10u, 20u)) & vec3u(1023u)) / 1023.0;
   let extent = size * vec3f(vec3u(1u) << positionBits(cluster)) * cluster.step * 0.5;
   // The centre is rounded to a float, which matters for a mesh far from its own origin.
   let center = cluster.origin + extent;
-  let box = Box(object.relativeFromLocal, center, extent + abs(center) * 0x1p-23f, object.state);
+  let rounding = abs(center) * 0x1p-23f;
+  let radius = (cluster.radius + length(rounding)) * greatestScale(object.relativeFromLocal);
+  let box = Box(object.relativeFromLocal, center, extent + rounding, radius, object.state);
   let footprint = footprintOf(box, view.clipFromRelative);
-  if (view.culling != 0u && (!footprint.inView || facesAway(box, cluster.cone))) { return 0u; }
+  if (view.culling != 0u && (!footprint.inView || facesAway(box, cluster))) { return 0u; }
   if (isHidden(box)) { return SLOT_DEFERRED; }
-  return queueForRaster(slot, object.state, triangleCount(cluster), footprint.pixelsAcross);
+  return route(selection, place, object.slotOfRoot + batch.first + place, object.state, triangleCount(cluster), footprint.pixelsAcross);
 }
 
+// Adds what culling instances did in this phase to the frame's statistics.
+fn reportInstances() {
+  let count = atomicLoad(&counters[COUNT_OBJECTS]);
+  atomicAdd(&counters[COUNT_DRAWN_OBJECTS], count - atomicExchange(&counters[COUNT_REPORTED_OBJECTS], count));
+  atomicMax(&counters[COUNT_COARSENING], coarsening());
+}
+
+var<workgroup> batchCount: u32;
+
 @compute @workgroup_size(GROUP_SIZE)
-fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  let end = queued(1u).y * BATCH_CLUSTERS;
-  for (var job = thread.x; job < end; job += groups.x * GROUP_SIZE) {
-    let batch = loadItem(1u, job / BATCH_CLUSTERS);
-    let index = batch.first + job % BATCH_CLUSTERS;
-    if (index >= batch.end) { continue; }
-    let object = objects[batch.object];
-    let slot = object.slotOfRoot + index;
-    let seenEarly = isStage(STAGE_LATE) && (object.state & IS_LATE) == 0u;
-    if (seenEarly && (lists[view.slotsAt + slot] & SLOT_DEFERRED) == 0u) { continue; }
-    lists[view.slotsAt + slot] = batch.object | selectCluster(slot, object, clusterOf(object, index));
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_index) lane: u32) {
+  if (lane == 0u) { batchCount = endOfPhase(1u); }
+  if (lane == 0u && group.x == 0u) { reportInstances(); }
+  let batches = workgroupUniformLoad(&batchCount);
+  // A thread for each cluster is quickest while there are threads to spare; after that, one for each batch.
+  let lanesPerBatch = select(1u, BATCH_CLUSTERS, batches * BATCH_CLUSTERS <= groups.x * GROUP_SIZE);
+  if (group.x * GROUP_SIZE >= batches * lanesPerBatch) { return; }
+
+  var clusters = 0u;
+  for (var first = group.x * GROUP_SIZE; first < batches * lanesPerBatch; first += groups.x * GROUP_SIZE) {
+    var selection = Selection();
+    var firstSlot = 0u;
+    if (first + lane < batches * lanesPerBatch) {
+      let batch = loadItem(1u, (first + lane) / lanesPerBatch);
+      let object = objects[batch.object];
+      let seenEarly = isStage(STAGE_LATE) && (object.state & IS_LATE) == 0u;
+      firstSlot = object.slotOfRoot + batch.first;
+      for (var place = lane % lanesPerBatch; place < batch.end - batch.first; place += lanesPerBatch) {
+        let at = view.slotsAt + firstSlot + place;
+        if (!seenEarly || (lists[at] & SLOT_DEFERRED) != 0u) { lists[at] = batch.object | selectCluster(&selection, object, batch, place); }
+      }
+    }
+    clusters += selection.clusters;
+    var next = allocate(lane, vec2u(COUNT_COMPUTE_RUNS + phase(), COUNT_TRIANGLES), vec2u(selection.runCount, selection.triangles)).x;
+    next += phase() * atomicLoad(&counters[COUNT_COMPUTE_RUNS]);
+    for (var slot = firstSlot; selection.runs != 0u; slot++) {
+      for (var run = 0u; run < (selection.runs & 7u); run++) { lists[computeRunAt(next + run)] = slot * RUNS_PER_SLOT + run; }
+      next += selection.runs & 7u;
+      selection.runs >>= 3u;
+    }
   }
+  _ = allocate(lane, vec2u(COUNT_CLUSTERS), vec2u(clusters, 0u));
 }

@@ -9,14 +9,14 @@ fn selectChild(item: Item, height: u32, child: u32) {
   let object = objects[item.object];
   let group = loadGroup(object.geometry + loadDirectory(object.geometry).nodeOffsets[height - 1u] + node);
   if (isGoodEnough(object, group, LOD_SLACK)) { return; }
-  let box = Box(object.relativeFromLocal, group.sphere.xyz, group.sphere.www, object.state);
-  if (view.culling == 0u || isInFrustum(toClip(box, view.clipFromRelative))) { enqueue(height, range, node * size); }
+  let box = Box(object.relativeFromLocal, group.sphere.xyz, group.sphere.www, 0.0, object.state);
+  if (view.culling == 0u || isInFrustum(toClip(box, view.clipFromRelative))) { enqueue(height, range); }
 }
 
 @compute @workgroup_size(GROUP_SIZE)
 fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
   let height = stage / STAGE_HEIGHT;
-  let range = queued(height) * TREE_FAN;
+  let range = vec2u(firstOfPhase(height), endOfPhase(height)) * TREE_FAN;
   for (var job = range.x + thread.x; job < range.y; job += groups.x * GROUP_SIZE) {
     selectChild(loadItem(height, job / TREE_FAN), height - 1u, job % TREE_FAN);
   }

@@ -9,19 +9,17 @@ const_assert SCAN_ROW * SCAN_ROW == CELL_INSTANCES;
 var<workgroup> isCellSkipped: bool;
 var<workgroup> slotsBeforeCell: atomic<u32>;
 
-fn addObject(index: u32, placed: Placed, firstSlot: u32, range: vec2u) {
+fn objectOf(index: u32, placed: Placed, slotOfRoot: u32) -> Object {
   let rows = placed.box.relativeFromLocal;
   let mirrored = select(0u, IS_MIRRORED, determinant(axesOf(rows)) < 0.0);
   let seed = (index * 0x9e3779b9u) & 0xffff0000u;
-  let state = placed.box.state | mirrored | (phase() * IS_LATE) | seed;
-  atomicAdd(&counters[COUNT_DRAWN_OBJECTS], 1u);
-  let object = atomicAdd(&counters[COUNT_OBJECTS], 1u);
-  objects[object] = Object(rows, firstSlot - range.x, placed.mesh.geometry, placed.material, state);
+  return Object(rows, slotOfRoot, placed.mesh.geometry, placed.material, placed.box.state | mirrored | (phase() * IS_LATE) | seed);
+}
 
+fn heightFor(clusters: u32) -> u32 {
   var height = 1u;
-  while (height < MAX_TREE_HEIGHT && range.y - range.x > clustersUnder(height + 1u)) { height++; }
-  // Batches can start anywhere, and higher items must keep to their nodes.
-  enqueue(height, Item(object, range.x, range.y), range.x - select(range.x % clustersUnder(height), 0u, height == 1u));
+  while (height < MAX_TREE_HEIGHT && clusters > clustersUnder(height + 1u)) { height++; }
+  return height;
 }
 
 // This lane's share of the slots of earlier cells: a whole region, or a cell of this one's region.
@@ -37,22 +35,30 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   let option = coarsening();
   if (lane == 0u) {
     isCellSkipped = lists[view.cellTotalsAt + group.x * 4u + option] == 0u || isHidden(boxOfCell(cells[group.x]));
-    if (group.x == 0u) { atomicMax(&counters[COUNT_COARSENING], option); }
-  }
+    }
   if (workgroupUniformLoad(&isCellSkipped)) { return; }
 
   let index = group.x * CELL_INSTANCES + lane;
   let word = select(0u, lists[index], index < view.instanceCount);
+  var placed: Placed;
   var range = vec2u(0u);
-  if (word != 0u) { range = clusterRange(loadMesh(loadInstance(index * QUADS_OF_INSTANCE).mesh), word, option); }
+  if (word != 0u) {
+    placed = place(loadInstance(index * QUADS_OF_INSTANCE));
+    range = clusterRange(placed.mesh, word, option);
+  }
+  let passes = word != 0u && (word & DRAWN) == 0u && !isHidden(placed.box);
+  let height = heightFor(range.y - range.x);
+  let batches = select(0u, piecesOf(1u, Item(0u, range.x, range.y)), height == 1u);
+
   let earlier = earlierSlots(group.x, lane, option);
   if (earlier > 0u) { atomicAdd(&slotsBeforeCell, earlier); }
   let before = scan(lane, range.y - range.x).before;
-  if (word == 0u || (word & DRAWN) != 0u) { return; }
+  let places = allocate(lane, vec2u(COUNT_OBJECTS, queueCounter(1u)), select(vec2u(0u), vec2u(1u, batches), passes));
+  if (!passes) { return; }
 
-  let placed = place(loadInstance(index * QUADS_OF_INSTANCE));
-  if (isHidden(placed.box)) { return; }
   lists[index] = word | DRAWN;
   // Slot 0 is left out, so that an id of 0 is no triangle.
-  addObject(index, placed, 1u + atomicLoad(&slotsBeforeCell) + before, range);
+  objects[places.x] = objectOf(index, placed, 1u + atomicLoad(&slotsBeforeCell) + before - range.x);
+  let item = Item(places.x, range.x, range.y);
+  if (height == 1u) { writePieces(1u, item, places.y); } else { enqueue(height, item); }
 }

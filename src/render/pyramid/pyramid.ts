@@ -1,4 +1,4 @@
-import { PYRAMID_LEVELS, Stage } from '../layout.js';
+import { FINE_LEVELS, PYRAMID_LEVELS } from '../layout.js';
 import type { Painting } from '../painting.js';
 import { definePass, HARDWARE_TARGETS } from '../pass.js';
 import projection from '../projection.wgsl';
@@ -9,28 +9,34 @@ export const depthPyramid = definePass({
   label: 'depth pyramid',
   reads: [...HARDWARE_TARGETS],
   writes: ['visibility', 'pyramid'],
+  types: { pyramid: 'array<atomic<u32>>' },
   sources: [projection, nearest, source],
 });
 
+/**
+ * A texel holds the farthest depth under it, with its bits inverted so that atomicMax can merge from zero. The levels
+ * that are merged so come twice: each build fills one copy, and clears the other for the next.
+ */
 export interface PyramidShape {
-  /** Four words for each level: its offset, width and height, and padding. */
-  levels: number[];
+  /** For even and odd builds, four words for each level: where it is built, its width and height, and where it was. */
+  levels: number[][];
   texels: number;
 }
 
 /** Sizes round up, so that a texel always covers the same power of two of pixels, at odd sizes too. */
 export function pyramidShape(width: number, height: number): PyramidShape {
-  const shape: PyramidShape = { levels: [], texels: 0 };
+  const shape: PyramidShape = { levels: [[], []], texels: 0 };
   for (let level = 0; level < PYRAMID_LEVELS; level++) {
-    const [columns, rows] = [width, height].map((pixels) => Math.ceil(pixels / (4 << level)));
-    shape.levels.push(shape.texels, columns, rows, 0);
-    shape.texels += columns * rows;
+    const [columns, rows] = [width, height].map((pixels) => Math.ceil(pixels / (level > 0 ? 2 << level : 1)));
+    const [first, second] = [shape.texels, shape.texels + (level < FINE_LEVELS ? 0 : columns * rows)];
+    shape.levels[0].push(first, columns, rows, second);
+    shape.levels[1].push(second, columns, rows, first);
+    shape.texels = second + columns * rows;
   }
   return shape;
 }
 
 export function buildPyramid(painting: Painting): void {
-  const { width, height } = painting.area;
-  painting.dispatch(depthPyramid, 0, Math.ceil(width / 32), Math.ceil(height / 32));
-  painting.dispatch(depthPyramid, Stage.COARSE, Math.ceil(width / 512), Math.ceil(height / 512));
+  painting.dispatch(depthPyramid, 0, Math.ceil(painting.area.width / 32), Math.ceil(painting.area.height / 32));
+  painting.memory.pyramidBuilds++;
 }

@@ -1,7 +1,12 @@
-// Builds the depth pyramid, in which a texel holds the farthest depth under it. A workgroup makes its part of four
-// levels: the first dispatch from the pixels, and the second from the first's coarsest level.
+// Builds the depth pyramid in one dispatch. A workgroup makes its part of the levels up to 32 pixels, and merges its
+// result into the coarser ones with atomics. pyramid.ts has the layout.
 
 var<workgroup> tile: array<f32, 64>;
+
+fn store(level: u32, texel: vec2u, depth: f32) {
+  let shape = view.pyramidLevels[level];
+  if (all(texel < shape.yz)) { atomicStore(&pyramid[shape.x + texel.y * shape.y + texel.x], ~bitcast<u32>(depth)); }
+}
 
 // Outside the view everything counts as near, so that it never decides.
 fn farthestPixel(texel: vec2u) -> f32 {
@@ -12,41 +17,34 @@ fn farthestPixel(texel: vec2u) -> f32 {
     let nearest = nearestAt(pixel);
     // The late phase draws over the hardware's early result, and wins all ties there. This copy settles them by id.
     if (view.usesHardware != 0u) { visibility[pixel.y * view.size.x + pixel.x] = nearest; }
+    store(0u, pixel, bitcast<f32>(nearest.y));
     farthest = min(farthest, bitcast<f32>(nearest.y));
   }
   return farthest;
 }
 
-fn farthestTexel(level: u32, texel: vec2u) -> f32 {
-  let shape = view.pyramidLevels[level];
-  var farthest = 1.0;
-  for (var i = 0u; i < 4u; i++) {
-    let finer = texel * 2u + vec2u(i % 2u, i / 2u);
-    if (all(finer < shape.yz)) { farthest = min(farthest, pyramid[shape.x + finer.y * shape.y + finer.x]); }
-  }
-  return farthest;
-}
-
-fn store(level: u32, texel: vec2u, depth: f32) {
-  let shape = view.pyramidLevels[level];
-  if (all(texel < shape.yz)) { pyramid[shape.x + texel.y * shape.y + texel.x] = depth; }
-}
-
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_index) lane: u32) {
-  let base = select(0u, 4u, isStage(STAGE_COARSE));
-  var farthest: f32;
-  if (base == 0u) { farthest = farthestPixel(thread.xy); } else { farthest = farthestTexel(base - 1u, thread.xy); }
-  store(base, thread.xy, farthest);
-  tile[lane] = farthest;
+  tile[lane] = farthestPixel(thread.xy);
+  store(1u, thread.xy, tile[lane]);
+  workgroupBarrier();
 
-  for (var up = 1u; up < 4u; up++) {
-    workgroupBarrier();
-    let reach = 1u << (up - 1u);
-    if (all(thread.xy % (reach * 2u) == vec2u(0u))) {
-      farthest = min(min(farthest, tile[lane + reach]), min(tile[lane + reach * 8u], tile[lane + reach * 9u]));
-      tile[lane] = farthest;
-      store(base + up, thread.xy >> vec2u(up), farthest);
-    }
+  // Sixteen lanes make level 2, four level 3, and one each of the rest.
+  let level = select(select(lane - 16u, 3u, lane < 20u), 2u, lane < 16u);
+  if (level >= PYRAMID_LEVELS) { return; }
+  let side = 1u << (min(level, FINE_LEVELS - 1u) - 1u);
+  let corner = vec2u(lane, lane / (8u / side)) % (8u / side) * side;
+  var farthest = 1.0;
+  for (var y = corner.y; y < corner.y + side; y++) {
+    for (var x = corner.x; x < corner.x + side; x++) { farthest = min(farthest, tile[y * 8u + x]); }
   }
+  let texel = (thread.xy / 8u * 8u + corner) >> vec2u(level - 1u);
+  if (level < FINE_LEVELS) {
+    store(level, texel, farthest);
+    return;
+  }
+  let shape = view.pyramidLevels[level];
+  let index = texel.y * shape.y + texel.x;
+  atomicMax(&pyramid[shape.x + index], ~bitcast<u32>(farthest));
+  atomicStore(&pyramid[shape.w + index], 0u);
 }

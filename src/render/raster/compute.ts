@@ -1,4 +1,4 @@
-import { ATOMICS_64 } from '../../gpu/device.js';
+import type { Gpu } from '../../gpu/gpu.js';
 import { Feature, Stage } from '../layout.js';
 import type { Painting } from '../painting.js';
 import { definePass, type Pass } from '../pass.js';
@@ -27,18 +27,18 @@ function defineRaster(pixelType: string, write: string, directives?: string): Pa
 const onePass = defineRaster('vec2u', write64, 'enable atomic_vec2u_min_max;');
 const twoPasses = defineRaster('u32', write32);
 
-export function computeRasterFor(device: GPUDevice, { counting }: Plan): Pass {
-  return device.features.has(ATOMICS_64) && !counting ? onePass : twoPasses;
+export function computeRasterFor({ hasAtomics64 }: Gpu, { counting }: Plan): Pass {
+  return hasAtomics64 && !counting ? onePass : twoPasses;
 }
 
 /** Draws the runs that cluster culling queued in this phase. */
 export function rasteriseInCompute(painting: Painting, stage: number): void {
-  const pass = computeRasterFor(painting.gpu.device, painting.plan);
+  const pass = computeRasterFor(painting.gpu, painting.plan);
   painting.dispatch(pass, stage, painting.lists.groups.runs);
   painting.dispatch(pass, stage | Stage.SHARES, painting.lists.groups.shares);
 }
 
 /** Call after the last phase. With 64-bit atomics the ids are there already. */
 export function writeComputeIds(painting: Painting): void {
-  if (computeRasterFor(painting.gpu.device, painting.plan) === twoPasses) rasteriseInCompute(painting, Stage.IDS);
+  if (computeRasterFor(painting.gpu, painting.plan) === twoPasses) rasteriseInCompute(painting, Stage.IDS);
 }

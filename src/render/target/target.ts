@@ -86,7 +86,7 @@ function textureSurface(texture: GPUTexture): Surface {
     );
   }
   return {
-    size: texture,
+    size: { width: texture.width, height: texture.height },
     straightAlpha: false,
     compositeFormat: direct ? undefined : format,
     texture: () => texture,
