@@ -4,14 +4,17 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import * as parse from '../src/cli/parse.ts';
+import { measureLodBuild } from './lod-build.js';
 import { SCENES } from './scenes/catalog.js';
 import { median } from './statistics.js';
 
 const RUNS = 5;
 const OUR_MODES = ['drawless auto', 'drawless portable', 'drawless hardware'];
 
+const ALL = [...Object.keys(SCENES), 'lod-build'];
+
 const command = new Command('npm run bench --')
-  .argument('[scenes...]', Object.keys(SCENES).join(', '))
+  .argument('[scenes...]', ALL.join(', '))
   .option('--size <WxH>', 'of the picture', parse.size, { width: 1920, height: 1080 })
   .option('--json', 'print a JSON line for each engine and mode')
   .option('--only <pattern>', 'run only the rows whose "engine mode" matches', (text) => new RegExp(text), /./)
@@ -25,8 +28,8 @@ const command = new Command('npm run bench --')
   .option('--no-quality', 'skip the pictures at full detail, which are slow without a GPU')
   .parse();
 const { size, json, only, seed, frames, pictures, quality } = command.opts();
-const names = command.args.length > 0 ? command.args : Object.keys(SCENES);
-for (const name of names) if (!SCENES[name]) command.error(`error: there is no scene ${name}`, { exitCode: 2 });
+const names = command.args.length > 0 ? command.args : ALL;
+for (const name of names) if (!ALL.includes(name)) command.error(`error: there is no scene ${name}`, { exitCode: 2 });
 if (pictures) mkdirSync(pictures, { recursive: true });
 
 /** A row's process. After its first error it is asked nothing more. */
@@ -76,8 +79,19 @@ async function measure(scene) {
 function printTable(rows) {
   const line = (name, ...cells) => console.log(name.padEnd(26) + cells.map((cell) => cell.padStart(13)).join(''));
   console.log(`\n${rows[0].scene}, ${rows[0].size}, on ${rows.find((row) => row.adapter)?.adapter}`);
-  line('', 'frame ms', 'x best peer', 'CPU ms', 'latency ms', 'GPU MB', 'error');
-  for (const { engine, mode, error, frameMs, timesBestPeer, cpuMs, latencyMs, gpuBytes, pictureError } of rows) {
+  line('', 'frame ms', 'x best peer', 'CPU ms', 'latency ms', 'GPU MB', 'error', 'first ms');
+  for (const {
+    engine,
+    mode,
+    error,
+    frameMs,
+    timesBestPeer,
+    cpuMs,
+    latencyMs,
+    gpuBytes,
+    pictureError,
+    firstPictureMs,
+  } of rows) {
     if (error) line(`${engine} ${mode}`, `failed: ${error}`);
     else
       line(
@@ -85,19 +99,21 @@ function printTable(rows) {
         ...[frameMs, timesBestPeer, cpuMs, latencyMs].map((x) => x?.toFixed(2) ?? ''),
         (gpuBytes / 1e6).toFixed(0),
         pictureError?.toFixed(2) ?? '',
+        firstPictureMs.toFixed(0),
       );
   }
 }
 
 for (const scene of names) {
-  const { file } = SCENES[scene];
+  const file = SCENES[scene]?.file;
   if (file && !existsSync(file)) {
     console.error(`${scene} is skipped: ${file} is not there. DRAWLESS_ASSETS names the folder of test data.`);
     continue;
   }
-  const rows = await measure(scene);
+  const rows = await (SCENES[scene] ? measure(scene) : measureLodBuild());
   const rounded = (_, value) => (typeof value === 'number' ? Number(value.toFixed(3)) : value);
   if (json) for (const row of rows) console.log(JSON.stringify(row, rounded));
+  else if (!SCENES[scene]) console.table(rows, ['mode', 'millionsPerSecond', 'levelsAlone']);
   else if (rows.length > 0) printTable(rows);
   if (rows.some((row) => row.error)) process.exitCode = 1;
 }

@@ -1,6 +1,8 @@
 import { createRenderer } from '../../dist/node/index.js';
 import { LOOK, viewportsFor } from '../scenes/catalog.js';
 
+export { createRenderer };
+
 const STORAGE_AND_COPY_SOURCE = 0x8 | 0x1;
 
 export async function setUp(description, mode, size) {

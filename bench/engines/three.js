@@ -2,8 +2,10 @@ import { MeshletDrawingPipeline } from 'three/addons/pipelines/MeshletDrawingPip
 import { VisibilityBufferDrawingPipeline } from 'three/addons/pipelines/VisibilityBufferDrawingPipeline.js';
 import * as THREE from 'three/webgpu';
 import { LOOK, viewportsFor } from '../scenes/catalog.js';
+import { readModel } from '../scenes/files.js';
 import { headless } from './headless.js';
 import { batched, geometryOf, instanced, lod, merged, separate } from './three-layouts.js';
+import { readWithThree } from './three-loader.js';
 
 const MODES = {
   plain: { layout: separate },
@@ -69,7 +71,9 @@ async function createRenderer(canvas, { width, height }) {
 export async function setUp(description, mode, size) {
   const { layout, bundled, pipeline } = MODES[mode];
   const { canvas, engine } = headless(size);
-  const content = description.file ? await description.read() : description;
+  const content = description.file
+    ? await (description.textured ? readModel : readWithThree)(description.file)
+    : description;
   const renderer = await createRenderer(canvas, size);
   if (pipeline) renderer.drawingPipeline = pipeline();
   // Drawing straight to the canvas saves a half-float target and a full-screen pass.

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
-import { hospitalCameras, readModel, sponzaCameras } from './files.js';
+import { hospitalCameras, sponzaCameras } from './files.js';
 import { field, fourViews, parts } from './generated.js';
 
 /** All engines get this camera and light, a black background, and no tone mapping, shadows or anti-aliasing. */
 export const LOOK = { fov: 60, near: 0.1, toSun: [0.4, 0.8, 0.45], sun: 0.9, ambient: 0.15 };
 
-function fromFile(path, cameras, far) {
+function fromFile(path, cameras, far, textured) {
   const file = join(process.env.DRAWLESS_ASSETS ?? '../shared/assets', path);
-  return { file, create: () => ({ file, cameras, far, read: () => readModel(file) }) };
+  return { file, create: () => ({ file, cameras, far, textured }) };
 }
 
 /** Each scene, and the peers' modes that are worth running on it: the fastest, and those that come close. */
@@ -28,7 +28,7 @@ export const SCENES = {
     tooLargeForFullDetail: true,
   },
   sponza4: { create: (seed) => fourViews({ seed }), peers: ['three bundle'] },
-  sponza: { ...fromFile('scenes/sponza/sponza.glb', sponzaCameras, 100), peers: ['three bundle', 'three plain'] },
+  sponza: { ...fromFile('scenes/sponza/sponza.glb', sponzaCameras, 100, true), peers: ['three bundle', 'three plain'] },
   hospital: {
     ...fromFile('scenes/bim-hospital/hospital.glb', hospitalCameras, 400),
     peers: ['three batched', 'three merged'],

@@ -38,8 +38,18 @@ export async function readModel(file) {
     const { data, info } = await sharp(texture.getImage()).ensureAlpha().raw().toBuffer({ resolveWithObject: true });
     images.set(texture, { data, width: info.width, height: info.height });
   }
-  const sources = root.listMaterials();
-  const materials = sources.map((material) => ({
+  const placed = [];
+  root.listScenes()[0].traverse((node) => {
+    for (const mesh of node.getMesh()?.listPrimitives() ?? [])
+      placed.push({ mesh, material: mesh.getMaterial(), matrix: node.getWorldMatrix() });
+  });
+  const describeMesh = (primitive) => ({
+    positions: primitive.getAttribute('POSITION').getArray(),
+    normals: primitive.getAttribute('NORMAL')?.getArray(),
+    uv0: primitive.getAttribute('TEXCOORD_0')?.getArray(),
+    indices: primitive.getIndices().getArray(),
+  });
+  return gather(placed, describeMesh, (material) => ({
     color: material.getBaseColorFactor().slice(0, 3),
     roughness: material.getRoughnessFactor(),
     metallic: material.getMetallicFactor(),
@@ -49,28 +59,30 @@ export async function readModel(file) {
     normalMap: images.get(material.getNormalTexture()),
     metallicRoughnessMap: images.get(material.getMetallicRoughnessTexture()),
   }));
+}
 
-  const placements = new Map();
-  root.listScenes()[0].traverse((node) => {
-    for (const primitive of node.getMesh()?.listPrimitives() ?? []) {
-      if (!placements.has(primitive)) placements.set(primitive, []);
-      placements.get(primitive).push(node.getWorldMatrix());
+/** Orders a loader's objects by material and then by mesh. */
+export function gather(placed, describeMesh, describeMaterial) {
+  const byMaterial = new Map();
+  for (const { mesh, material, matrix } of placed) {
+    const byMesh = byMaterial.get(material) ?? new Map();
+    if (!byMesh.has(mesh)) byMaterial.set(material, byMesh.set(mesh, []));
+    byMesh.get(mesh).push(matrix);
+  }
+  const matrices = new Float32Array(placed.length * 16);
+  const content = { meshes: [], materials: [], groups: [], matrices: () => matrices };
+  let end = 0;
+  for (const [source, byMesh] of byMaterial) {
+    const material = content.materials.push(describeMaterial(source)) - 1;
+    for (const [mesh, list] of byMesh) {
+      content.groups.push({
+        mesh: content.meshes.push(describeMesh(mesh)) - 1,
+        material,
+        first: end,
+        count: list.length,
+      });
+      for (const matrix of list) matrices.set(matrix, 16 * end++);
     }
-  });
-  const materialOf = (primitive) => sources.indexOf(primitive.getMaterial());
-  const primitives = [...placements.keys()].sort((a, b) => materialOf(a) - materialOf(b));
-  let first = 0;
-  const groups = primitives.map((primitive, mesh) => {
-    const count = placements.get(primitive).length;
-    first += count;
-    return { mesh, material: materialOf(primitive), first: first - count, count };
-  });
-  const meshes = primitives.map((primitive) => ({
-    positions: primitive.getAttribute('POSITION').getArray(),
-    normals: primitive.getAttribute('NORMAL')?.getArray(),
-    uv0: primitive.getAttribute('TEXCOORD_0')?.getArray(),
-    indices: primitive.getIndices().getArray(),
-  }));
-  const matrices = Float32Array.from(primitives.flatMap((primitive) => placements.get(primitive).flat()));
-  return { meshes, materials, groups, matrices: () => matrices };
+  }
+  return content;
 }

@@ -19,7 +19,7 @@ export interface RendererOptions extends FrameOptions {
 
 /** Enough workgroups to fill the largest GPU. A CPU has few cores, and pays for each idle one. */
 const MAX_GROUPS = 4096;
-const MAX_SOFTWARE_GROUPS = Number(process.env.MG ?? 512);
+const MAX_SOFTWARE_GROUPS = 128;
 
 export async function createRendererOn(platform: Platform, options: RendererOptions): Promise<Renderer> {
   const { splitPixels } = options;

@@ -17,10 +17,14 @@ const TRIALS = [
 ];
 const VIEW_PIXELS = 256;
 const GRID_CELLS = 8;
-/** Layers are added until a frame takes this long, so that it is the GPU that is timed, and not the wait for it. */
-const MIN_FRAME_MS = 5;
-/** Only a software driver takes this long. */
+const TYPICAL_LAYERS = 2;
+/** The first also pays for uploads and allocations. One is enough where a frame takes `SLOW_FRAME_MS`. */
+const ROUNDS = 3;
 const SLOW_FRAME_MS = 100;
+/** In a shorter frame it is the wait for the GPU that is timed. */
+const MIN_FRAME_MS = 3;
+/** Using both rasterisers has a cost of its own, so the hardware must win clearly. */
+const CLEAR_WIN = 0.85;
 const MAX_INSTANCES = 2 ** 16;
 
 export async function measureSplit(renderer: Renderer): Promise<number> {
@@ -40,7 +44,7 @@ export async function measureSplit(renderer: Renderer): Promise<number> {
     await renderer.finished();
     for (const { pixels, split } of TRIALS) {
       const [compute, hardware] = await race(renderer, scene, mesh, views, pixels);
-      if (hardware < compute) return split;
+      if (hardware < compute * CLEAR_WIN) return split;
     }
     return Infinity;
   } finally {
@@ -52,17 +56,10 @@ export async function measureSplit(renderer: Renderer): Promise<number> {
 async function race(renderer: Renderer, scene: Scene, mesh: Mesh, views: View[], pixels: number): Promise<number[]> {
   const across = VIEW_PIXELS / (pixels * GRID_CELLS);
   let before = Infinity;
-  for (let count = across ** 2; ; count *= 4) {
-    const transforms = new Float32Array(count * 16);
-    for (let i = 0; i < count; i++) {
-      const [x, y] = [i, Math.floor(i / across)].map((place) => ((place % across) / across - 0.5) * VIEW_PIXELS);
-      // Each is nearer than the last, so that no depth test spares either rasteriser its work.
-      transforms.set([pixels, 0, 0, 0, 0, pixels, 0, 0, 0, 0, 1, 0, x, y, i / count - 1, 1], i * 16);
-    }
-    const stack = scene.addInstances({ mesh, count, transforms });
+  for (let count = across ** 2 * TYPICAL_LAYERS; ; count *= 4) {
+    const stack = scene.addInstances({ mesh, count, transforms: stackOf(count, across, pixels) });
     const times = views.map(() => Infinity);
-    // The first round also pays for uploads and allocations, which matters unless it is slow anyway.
-    for (let round = 0; round < 2 && !(round > 0 && Math.min(...times) > SLOW_FRAME_MS); round++) {
+    for (let round = 0; round < ROUNDS && !(round > 0 && Math.min(...times) > SLOW_FRAME_MS); round++) {
       for (const [i, view] of views.entries()) {
         const started = performance.now();
         await renderer.render(view);
@@ -71,12 +68,23 @@ async function race(renderer: Renderer, scene: Scene, mesh: Mesh, views: View[],
       }
     }
     stack.remove();
-    const [fast, slow] = [Math.min(...times), Math.max(...times)];
-    // On a GPU that others are using, a frame can be slow whatever it holds. The time must follow the load.
-    const isClear = slow >= MIN_FRAME_MS && slow > before * 2;
-    if (isClear || fast > SLOW_FRAME_MS || count * 4 > MAX_INSTANCES) return times;
-    before = slow;
+    // A CPU is fully loaded at once. A GPU needs more layers, until the time is long and follows the load: on one
+    // that others are using, a frame can be slow whatever it holds.
+    const slower = Math.max(...times);
+    if (renderer.adapter.software || (slower >= MIN_FRAME_MS && slower > before * 2) || count * 4 > MAX_INSTANCES)
+      return times;
+    before = slower;
   }
+}
+
+/** Each grid is nearer than the last, so that no depth test spares either rasteriser its work. */
+function stackOf(count: number, across: number, pixels: number): Float32Array {
+  const transforms = new Float32Array(count * 16);
+  for (let i = 0; i < count; i++) {
+    const [x, y] = [i, Math.floor(i / across)].map((place) => ((place % across) / across - 0.5) * VIEW_PIXELS);
+    transforms.set([pixels, 0, 0, 0, 0, pixels, 0, 0, 0, 0, 1, 0, x, y, i / count - 1, 1], i * 16);
+  }
+  return transforms;
 }
 
 /** One full cluster of unit squares. */

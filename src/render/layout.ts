@@ -14,6 +14,8 @@ const REGION_CELLS = 64;
 export const PYRAMID_LEVELS = 8;
 /** The levels that one workgroup can make alone. */
 export const FINE_LEVELS = 5;
+/** Room for two copies of the other levels of the largest view. They come first in the pyramid's buffer. */
+export const COARSE_TEXELS = 2 * (128 ** 2 + 64 ** 2 + 32 ** 2);
 /** A slot's word in the lists has this many bits for its object. */
 const OBJECT_BITS = Math.log2(scene.CHUNK_INSTANCES);
 /** A depth range is the bits of the farthest distance, and these less the nearest's, so that both grow from zero. */
@@ -144,6 +146,7 @@ const constants = [
     REGION_CELLS,
     PYRAMID_LEVELS,
     FINE_LEVELS,
+    COARSE_TEXELS,
     OBJECT_BITS,
     NEAREST_BITS_FROM,
   }),

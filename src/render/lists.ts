@@ -26,6 +26,8 @@ import type { Plan } from './plan.js';
 /** More than this at full detail could hold a GPU for long enough that the system resets it. */
 const MAX_TRIANGLES = 1e9;
 const MAX_CPU_ENCODED_TRIANGLES = 200e6;
+/** Until their levels arrive, meshes are drawn in full or as rough roots. This keeps those frames quick. */
+const MAX_ROUGH_CLUSTERS = 2 ** 18;
 const MIN_SHARES = 2 ** 16;
 const ITEM_WORDS = 3;
 
@@ -36,7 +38,8 @@ export function layOutLists(store: SceneStore, plan: Plan, pixels: number) {
   const instances = Math.min(store.instances.end, CHUNK_INSTANCES);
   // Each instance's root always has room.
   const { clusters, runs: mostRuns } = plan.lodError > 0 ? store.totals.all : store.totals.full;
-  const slots = plan.lodError > 0 ? Math.min(clusters, Math.max(plan.maxClusters, instances)) : clusters;
+  const room = Math.min(plan.maxClusters, clusters - store.totals.roughClusters + MAX_ROUGH_CLUSTERS);
+  const slots = plan.lodError > 0 ? Math.min(clusters, Math.max(room, instances)) : clusters;
   const runs = Math.min(mostRuns, (slots * MAX_CLUSTER_TRIANGLES) / RUN_TRIANGLES);
   // A range of n clusters makes n / size items and at most two more, and reaches a height only if n is past its size.
   const itemsAt = (height: number) =>
@@ -57,8 +60,9 @@ export function layOutLists(store: SceneStore, plan: Plan, pixels: number) {
     nodes: groupsFor(itemsAt(2) * TREE_FAN),
     clusters: groupsFor(itemsAt(1) * BATCH_CLUSTERS),
     order: groupsFor(slots, Math.min(ORDER_GROUPS, plan.maxGroups)),
-    runs: groupsFor(runs * RUN_TRIANGLES),
-    shares: groupsFor(pixels / 4),
+    // The rasteriser's workgroups are half the size.
+    runs: groupsFor(runs * RUN_TRIANGLES) * 2,
+    shares: groupsFor(pixels / 4) * 2,
   };
   const uniforms = {
     slotCount: slots + 1,

@@ -66,6 +66,7 @@ export class Painting {
       viewOf(
         gpu.scratch.texture(label, used ? area.width : 1, used ? area.height : 1, format, usage | TEXTURE_BINDING),
       );
+    const pyramid = memory.pyramidFor(area);
     this.chunks = scene.chunks;
     this.bindings = {
       view: memory.view,
@@ -79,7 +80,9 @@ export class Painting {
       srgbAtlas: textures.srgbAtlas,
       atlasSampler: textures.atlasSampler,
       counters: memory.counters,
-      pyramid: memory.pyramidFor(area).buffer,
+      pyramid: pyramid.buffer,
+      finePyramid: pyramid.fine,
+      coarsePyramid: pyramid.coarse,
       objects: buffer('objects', Math.min(store.totals.instances, CHUNK_INSTANCES) * VisibleObject.words * 4),
       lists: buffer('lists', this.lists.bytes),
       visibility: buffer('visibility', pixels * 8),

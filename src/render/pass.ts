@@ -23,6 +23,9 @@ const BUFFERS = {
   /** For each pixel: a triangle's id, then the bits of its depth. Depth is reversed, and 0 is empty. */
   visibility: 'array<vec2u>',
   pyramid: 'array<u32>',
+  /** The pyramid's two parts, for the pass that builds it. */
+  finePyramid: 'array<u32>',
+  coarsePyramid: 'array<atomic<u32>>',
 } as const;
 
 const OTHERS = {

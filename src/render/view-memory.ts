@@ -2,13 +2,19 @@ import { BindGroups } from '../gpu/bind-groups.js';
 import type { Gpu } from '../gpu/gpu.js';
 import { BufferUsage } from '../gpu/usage.js';
 import type { Projection } from './camera.js';
-import { COUNTER_WORDS, STAGE_COUNT, ViewUniform } from './layout.js';
+import { COARSE_TEXELS, COUNTER_WORDS, STAGE_COUNT, ViewUniform } from './layout.js';
 import type { BindingName } from './pass.js';
 import { type PyramidShape, pyramidShape } from './pyramid/pyramid.js';
 import { DrawBundle } from './raster/object-draws.js';
 import type { Size } from './target/target.js';
 
 const UNIFORM_ALIGNMENT = 256;
+
+interface Pyramid extends Size, PyramidShape {
+  buffer: GPUBuffer;
+  coarse: GPUBufferBinding;
+  fine: GPUBufferBinding;
+}
 
 /** What a view keeps on the GPU from frame to frame. All else that it works in is scratch. */
 export class ViewMemory {
@@ -25,7 +31,7 @@ export class ViewMemory {
   pyramidBuilds = 0;
   /** What shading last wrote to. */
   picture: GPUTextureView | undefined;
-  private pyramid: (Size & PyramidShape & { buffer: GPUBuffer }) | undefined;
+  private pyramid: Pyramid | undefined;
 
   constructor(private readonly gpu: Gpu) {
     const { UNIFORM, STORAGE, INDIRECT, COPY_SRC, COPY_DST } = BufferUsage;
@@ -45,12 +51,14 @@ export class ViewMemory {
     this.drawBundle = new DrawBundle(gpu);
   }
 
-  pyramidFor({ width, height }: Size): PyramidShape & { buffer: GPUBuffer } {
+  pyramidFor({ width, height }: Size): Pyramid {
     if (this.pyramid?.width !== width || this.pyramid.height !== height) {
       const shape = pyramidShape(width, height);
       const descriptor = { label: 'depth pyramid', size: shape.texels * 4, usage: BufferUsage.STORAGE };
       this.gpu.frames.retire(this.pyramid?.buffer);
-      this.pyramid = { width, height, ...shape, buffer: this.gpu.resources.buffer(descriptor) };
+      const buffer = this.gpu.resources.buffer(descriptor);
+      const parts = { coarse: { buffer, size: COARSE_TEXELS * 4 }, fine: { buffer, offset: COARSE_TEXELS * 4 } };
+      this.pyramid = { width, height, ...shape, buffer, ...parts };
     }
     return this.pyramid;
   }

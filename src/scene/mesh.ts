@@ -11,6 +11,8 @@ interface Placement {
   levels: number;
   address: number;
   quads: number;
+  /** Whether better levels of detail are on their way. */
+  isRough: boolean;
 }
 
 /** Geometry on the GPU, in clusters at several levels of detail. Made by `scene.createMesh`. */
@@ -23,7 +25,7 @@ export class Mesh extends Shared {
   /** @internal */
   constructor(store: SceneStore, { packed, base }: FirstMesh) {
     super(store, 'mesh');
-    this.placement = this.upload(packed);
+    this.placement = this.upload(packed, base !== undefined);
     this.address = store.tables.allocate(MeshRecord.quads);
     store.meshes.set(this.address, this);
     this.enter();
@@ -39,13 +41,13 @@ export class Mesh extends Shared {
   update(data: MeshData): void {
     this.check();
     const { packed, base } = packMesh(data);
-    this.takeLevels(packed);
+    this.takeLevels(packed, base !== undefined);
     if (base) this.store.lodQueue.add(this, base);
   }
 
   /** @internal */
-  takeLevels(packed: PackedMesh): void {
-    const placement = this.upload(packed);
+  takeLevels(packed: PackedMesh, isRough = false): void {
+    const placement = this.upload(packed, isRough);
     this.leave();
     this.placement = placement;
     this.enter();
@@ -85,7 +87,7 @@ export class Mesh extends Shared {
     this.store.tables.free(this.address, MeshRecord.quads);
   }
 
-  private upload({ words, ...summary }: PackedMesh): Placement {
+  private upload({ words, ...summary }: PackedMesh, isRough: boolean): Placement {
     const { geometry, tables } = this.store;
     const levelQuads = summary.levelCount * Level.quads;
     const quads = words.length / 4 - levelQuads;
@@ -93,7 +95,7 @@ export class Mesh extends Shared {
     const levels = tables.allocate(levelQuads);
     geometry.u32.set(words.subarray(levelQuads * 4), address * 4);
     tables.u32.set(words.subarray(0, levelQuads * 4), levels * 4);
-    return { summary, levels, address, quads };
+    return { summary, levels, address, quads, isRough };
   }
 
   private enter(): void {
@@ -130,6 +132,7 @@ export class Mesh extends Shared {
   private tally(instances: number): void {
     const { totals } = this.store;
     totals.instances += instances;
+    if (this.placement.isRough) totals.roughClusters += instances * this.summary.all.clusters;
     for (const levels of ['full', 'all'] as const) {
       totals[levels].clusters += instances * this.summary[levels].clusters;
       totals[levels].runs += instances * this.summary[levels].runs;

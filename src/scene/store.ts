@@ -34,6 +34,8 @@ export class SceneStore {
     instances: 0,
     full: { clusters: 0, runs: 0, triangles: 0 },
     all: { clusters: 0, runs: 0, triangles: 0 },
+    /** Of meshes that still wait for their levels of detail. */
+    roughClusters: 0,
   };
   /** How many meshes or materials need each optional part of the shaders. */
   readonly needs = { textures: 0, masks: 0, widening: 0 };

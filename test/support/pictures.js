@@ -61,3 +61,11 @@ export function quadrantsOf(picture) {
     pixelAt(picture, picture.width * (0.25 + (i % 2) / 2), picture.height * (0.25 + (i >> 1) / 2)),
   );
 }
+
+/** The mean absolute difference of the colour channels, from 0 to 255. */
+export function meanError(a, b) {
+  return (
+    a.data.reduce((sum, value, i) => (i % 4 < 3 ? sum + Math.abs(value - b.data[i]) : sum), 0) /
+    (a.width * a.height * 3)
+  );
+}

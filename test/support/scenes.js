@@ -89,3 +89,13 @@ export function cameraPath(frames) {
     };
   });
 }
+
+/** The positions and triangles of several meshes as one. */
+export function merge(meshes) {
+  const merged = { positions: [], indices: [] };
+  for (const { positions, indices } of meshes) {
+    merged.indices.push(...indices.map((index) => index + merged.positions.length / 3));
+    merged.positions.push(...positions);
+  }
+  return merged;
+}

@@ -34,6 +34,7 @@ export function simplify(patch: Patch, share: number): Simplified {
 
   let result = collapse(patch, target, price, Hold.SHARED | Hold.OPEN, Hold.SEAM);
   if (isProgress(result) && lostArea(result) === 0) return result;
+  if (share < 1 / 2) return simplify(patch, 1 / 2);
   const thinned = thinOut(patch);
   if (thinned && isProgress(thinned)) return thinned;
   if (!isProgress(result)) {

@@ -1,6 +1,7 @@
 // Leaves, rods and other small islands cannot be simplified, only dropped. Dropping every other one and widening the
 // rest keeps the area that they cover (after Cook et al., "Stochastic Simplification of Aggregate Detail", 2007).
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
+import { vec3d } from 'wgpu-matrix';
 import { boundsOf, boxAround, type Vec3 } from '../bounds.js';
 import { concatenate } from '../clusters.js';
 import { surfaceArea } from '../triangles.js';
@@ -25,17 +26,18 @@ export function thinOut(patch: Patch): Simplified | undefined {
 
   const positions = patch.positions.slice();
   const kept = [held];
-  let error = 0;
+  const errors: number[] = [];
   for (let i = 0; i < islands.length; i += 2) {
     // Of two neighbours the larger stands for both, so none is widened more than twice.
     const [larger, smaller] = islands.slice(i, i + 2).sort((a, b) => b.area - a.area);
     kept.push(larger.indices);
-    if (smaller && larger.area > 0)
-      error = Math.max(error, widen(larger, 1 + smaller.area / larger.area, patch.positions, positions));
+    if (!smaller || larger.area === 0) continue;
+    const moved = widen(larger, 1 + smaller.area / larger.area, patch.positions, positions);
+    // Half of the pair's area has moved by the distance between the two.
+    errors.push(Math.max(moved, vec3d.distance(larger.center, smaller.center) / 2));
   }
-  // What is dropped is off by about the distance between islands, were they spread over the patch's outline.
-  const spacing = (patch.radius * 2) / Math.sqrt(kept.length);
-  return { indices: concatenate(kept), error: Math.max(error, spacing), positions };
+  // The curve jumps now and then, and a mass of leaves is judged as a whole: so the median, and not the worst.
+  return { indices: concatenate(kept), error: errors.sort((a, b) => a - b)[errors.length >> 1] ?? 0, positions };
 }
 
 /** The connected parts that no other group holds on to, and all other triangles. */
@@ -69,29 +71,24 @@ function findIslands({ indices, positions, holds }: Patch): { free: Island[]; he
 
 /** Scales an island across its longest axis, and returns the farthest that a vertex moved. */
 function widen({ indices }: Island, factor: number, from: Float32Array, to: Float32Array): number {
-  const points = [...new Set(indices)].map((vertex) => ({
-    vertex,
-    at: [...from.subarray(vertex * 3, vertex * 3 + 3)],
-  }));
-  const minus = (a: number[], b: number[]) => a.map((value, axis) => value - b[axis]);
-  const dot = (a: number[], b: number[]) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-  const farthestFrom = (origin: number[]) =>
-    points
-      .map(({ at }) => minus(at, origin))
-      .reduce((best, offset) => (dot(offset, offset) > dot(best, best) ? offset : best));
+  const read = (vertex: number, out: Float64Array) =>
+    vec3d.set(from[vertex * 3], from[vertex * 3 + 1], from[vertex * 3 + 2], out);
   // The mean lies in a flat island's plane, so the island stays flat.
-  const mean = [0, 1, 2].map((axis) => points.reduce((sum, { at }) => sum + at[axis], 0) / points.length);
-  const along = farthestFrom(mean);
+  vec3d.zero(mean);
+  for (const vertex of indices) vec3d.addScaled(mean, read(vertex, point), 1 / indices.length, mean);
+  vec3d.zero(axis);
+  for (const vertex of indices) {
+    vec3d.subtract(read(vertex, point), mean, offset);
+    if (vec3d.lengthSq(offset) > vec3d.lengthSq(axis)) vec3d.copy(offset, axis);
+  }
   let moved = 0;
-  for (const { vertex, at } of points) {
-    const offset = minus(at, mean);
-    const share = dot(offset, along) / dot(along, along);
-    const push = offset.map((value, axis) => (value - along[axis] * share) * (factor - 1));
-    to.set(
-      at.map((value, axis) => value + push[axis]),
-      vertex * 3,
-    );
-    moved = Math.max(moved, Math.sqrt(dot(push, push)));
+  for (const vertex of indices) {
+    vec3d.subtract(read(vertex, point), mean, offset);
+    vec3d.addScaled(offset, axis, -vec3d.dot(offset, axis) / vec3d.lengthSq(axis), offset);
+    to.set(vec3d.addScaled(point, offset, factor - 1, point), vertex * 3);
+    moved = Math.max(moved, vec3d.length(offset) * (factor - 1));
   }
   return moved;
 }
+
+const [mean, axis, point, offset] = [0, 1, 2, 3].map(() => vec3d.create());

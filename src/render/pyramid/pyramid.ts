@@ -1,4 +1,4 @@
-import { FINE_LEVELS, PYRAMID_LEVELS } from '../layout.js';
+import { COARSE_TEXELS, FINE_LEVELS, PYRAMID_LEVELS } from '../layout.js';
 import type { Painting } from '../painting.js';
 import { definePass, HARDWARE_TARGETS } from '../pass.js';
 import projection from '../projection.wgsl';
@@ -8,8 +8,7 @@ import source from './pyramid.wgsl';
 export const depthPyramid = definePass({
   label: 'depth pyramid',
   reads: [...HARDWARE_TARGETS],
-  writes: ['visibility', 'pyramid'],
-  types: { pyramid: 'array<atomic<u32>>' },
+  writes: ['visibility', 'finePyramid', 'coarsePyramid'],
   sources: [projection, nearest, source],
 });
 
@@ -25,13 +24,15 @@ export interface PyramidShape {
 
 /** Sizes round up, so that a texel always covers the same power of two of pixels, at odd sizes too. */
 export function pyramidShape(width: number, height: number): PyramidShape {
-  const shape: PyramidShape = { levels: [[], []], texels: 0 };
-  for (let level = 0; level < PYRAMID_LEVELS; level++) {
+  const shape: PyramidShape = { levels: [[], []], texels: COARSE_TEXELS };
+  for (let level = 0, coarseEnd = 0; level < PYRAMID_LEVELS; level++) {
     const [columns, rows] = [width, height].map((pixels) => Math.ceil(pixels / (level > 0 ? 2 << level : 1)));
-    const [first, second] = [shape.texels, shape.texels + (level < FINE_LEVELS ? 0 : columns * rows)];
+    const [first, second] =
+      level < FINE_LEVELS ? [shape.texels, shape.texels] : [coarseEnd, coarseEnd + columns * rows];
     shape.levels[0].push(first, columns, rows, second);
     shape.levels[1].push(second, columns, rows, first);
-    shape.texels = second + columns * rows;
+    if (level < FINE_LEVELS) shape.texels += columns * rows;
+    else coarseEnd = second + columns * rows;
   }
   return shape;
 }

@@ -5,7 +5,7 @@ var<workgroup> tile: array<f32, 64>;
 
 fn store(level: u32, texel: vec2u, depth: f32) {
   let shape = view.pyramidLevels[level];
-  if (all(texel < shape.yz)) { atomicStore(&pyramid[shape.x + texel.y * shape.y + texel.x], ~bitcast<u32>(depth)); }
+  if (all(texel < shape.yz)) { finePyramid[shape.x + texel.y * shape.y + texel.x - COARSE_TEXELS] = ~bitcast<u32>(depth); }
 }
 
 // Outside the view everything counts as near, so that it never decides.
@@ -45,6 +45,6 @@ fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_
   }
   let shape = view.pyramidLevels[level];
   let index = texel.y * shape.y + texel.x;
-  atomicMax(&pyramid[shape.x + index], ~bitcast<u32>(farthest));
-  atomicStore(&pyramid[shape.w + index], 0u);
+  atomicMax(&coarsePyramid[shape.x + index], ~bitcast<u32>(farthest));
+  atomicStore(&coarsePyramid[shape.w + index], 0u);
 }

@@ -42,10 +42,11 @@ fn isMaskedOut(triangle: Triangle, clip: mat3x4f, pixel: vec2u) -> bool {
 }
 
 // `thread` is this thread's place among those that share the triangle, or NONE.
-fn rasterise(id: u32, thread: u32) {
-  let triangle = loadTriangle(id);
+fn rasterise(slot: u32, index: u32, thread: u32) {
+  let id = (slot << TRIANGLE_BITS) | index;
+  let triangle = triangleOfSlot(slot, index);
   if (!triangle.exists) { return; }
-  let clip = clipCorners(triangle);
+  let clip = clipCorners(triangle, localCorners(triangle));
   let screen = setUp(clip, hasState(triangle, IS_TWO_SIDED));
   if (any(screen.low > screen.high)) { return; }
 
@@ -68,25 +69,23 @@ fn rasterise(id: u32, thread: u32) {
     let rows = rowsInColumn(screen, x);
     for (var y = rows.x + rowOffset; y <= rows.y; y += rowStep) {
       let depth = depthAt(screen, vec2i(x, y));
-      let index = u32(y) * view.size.x + u32(x);
+      let pixel = u32(y) * view.size.x + u32(x);
       if (depth > 1.0) { continue; }
-      if (masked && (!mayShow(index, bitcast<u32>(depth)) || isMaskedOut(triangle, clip, vec2u(vec2i(x, y))))) { continue; }
-      writePixel(index, bitcast<u32>(depth), id);
+      if (masked && (!mayShow(pixel, bitcast<u32>(depth)) || isMaskedOut(triangle, clip, vec2u(vec2i(x, y))))) { continue; }
+      writePixel(pixel, bitcast<u32>(depth), id);
     }
   }
 }
 
-@compute @workgroup_size(GROUP_SIZE)
-fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
+// A workgroup takes one run or share, so compilers can see that its object and cluster need loading only once.
+@compute @workgroup_size(RUN_TRIANGLES)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_index) lane: u32) {
   let range = itemRange();
-  let lane = thread.x % RUN_TRIANGLES;
-  for (var item = range.x + thread.x / RUN_TRIANGLES; item < range.y; item += groups.x * GROUP_SIZE / RUN_TRIANGLES) {
-    var job: vec2u;
-    if (isStage(STAGE_SHARES)) {
-      job = vec2u(lists[view.sharesAt + item * 2u], lists[view.sharesAt + item * 2u + 1u] + lane);
-    } else {
-      job = vec2u(lists[computeRunAt(item)] * RUN_TRIANGLES + lane, NONE);
-    }
-    rasterise(job.x, job.y);
+  let isShare = isStage(STAGE_SHARES);
+  for (var item = range.x + group.x; item < range.y; item += groups.x) {
+    let at = select(computeRunAt(item), view.sharesAt + item * 2u, isShare);
+    let firstId = lists[at] * select(RUN_TRIANGLES, 1u, isShare);
+    let index = firstId % (1u << TRIANGLE_BITS) + select(lane, 0u, isShare);
+    rasterise(firstId >> TRIANGLE_BITS, index, select(NONE, lists[at + 1u] + lane, isShare));
   }
 }

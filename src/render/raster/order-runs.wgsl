@@ -19,12 +19,17 @@ fn runsOfSlot(slot: u32) -> vec4u {
   return select(vec4u(0u), vec4u(runs), vec4u(0u, 1u, 2u, 3u) == vec4u(extractBits(word, SLOT_BIN_SHIFT, 2u)));
 }
 
+var<workgroup> isIdle: bool;
+
 @compute @workgroup_size(GROUP_SIZE)
 fn main(
   @builtin(workgroup_id) group: vec3u,
   @builtin(num_workgroups) groups: vec3u,
   @builtin(local_invocation_index) lane: u32,
 ) {
+  if (lane == 0u) { isIdle = group.x > 0u && all(runsOfGroup(group.x) == vec4u(0u)); }
+  if (workgroupUniformLoad(&isIdle)) { return; }
+
   var earlier = vec4u(0u);
   var everyones = vec4u(0u);
   for (var other = lane; other < groups.x; other += GROUP_SIZE) {
@@ -43,7 +48,7 @@ fn main(
 
   let slotsPerLane = slotsPerOrderGroup() / GROUP_SIZE;
   let first = (group.x * GROUP_SIZE + lane) * slotsPerLane;
-  let end = select(first, min(first + slotsPerLane, slotsInUse()), any(runsOfGroup(group.x) != vec4u(0u)));
+  let end = min(first + slotsPerLane, slotsInUse());
   var mine = vec4u(0u);
   for (var slot = first; slot < end; slot++) { mine += runsOfSlot(slot); }
   var next = binStarts + scan(lane, earlier).total + scan(lane, mine).before;

@@ -53,15 +53,13 @@ fn tangentFrame(triangle: Triangle, weights: Weights, edges: mat2x3f, normal: ve
 
 fn surfaceAt(id: u32, pixel: vec2u) -> Surface {
   let triangle = loadTriangle(id);
-  let weights = weightsAt(clipCorners(triangle), pixel);
-  let v = triangle.corners;
-  let first = localPosition(triangle, v.x);
-  let localEdges = mat2x3f(localPosition(triangle, v.y) - first, localPosition(triangle, v.z) - first);
-  let edges = axesOf(triangle.object.relativeFromLocal) * localEdges;
+  let local = localCorners(triangle);
+  let weights = weightsAt(clipCorners(triangle, local), pixel);
+  let edges = axesOf(triangle.object.relativeFromLocal) * mat2x3f(local[1] - local[0], local[2] - local[0]);
   let material = loadMaterial(triangle.object.material);
 
   var surface = Surface(
-    relativePosition(triangle, v.x) + edges * weights.at.yz,
+    vec4f(local[0], 1.0) * triangle.object.relativeFromLocal + edges * weights.at.yz,
     frontNormal(triangle, weights, edges),
     material.baseColor.rgb * (cornerColors(triangle) * weights.at).rgb,
     material.emissive,

@@ -22,10 +22,12 @@ fn isWidened(triangle: Triangle) -> bool {
 }
 
 fn loadTriangle(id: u32) -> Triangle {
-  let slot = id >> TRIANGLE_BITS;
+  return triangleOfSlot(id >> TRIANGLE_BITS, id % (1u << TRIANGLE_BITS));
+}
+
+fn triangleOfSlot(slot: u32, index: u32) -> Triangle {
   let object = objects[lists[view.slotsAt + slot] & OBJECT_MASK];
   let cluster = clusterOf(object, slot - object.slotOfRoot);
-  let index = id % (1u << TRIANGLE_BITS);
   let data = object.geometry * 4u + cluster.dataOffset;
   let bits = indexBits(cluster);
   let packed = geometryBits(data, min(index, triangleCount(cluster) - 1u) * 3u * bits);
@@ -52,19 +54,21 @@ fn localPosition(triangle: Triangle, vertex: u32) -> vec3f {
   return fma(vec3f(steps), vec3f(triangle.cluster.step), triangle.cluster.origin);
 }
 
-fn relativePosition(triangle: Triangle, vertex: u32) -> vec3f {
-  return vec4f(localPosition(triangle, vertex), 1.0) * triangle.object.relativeFromLocal;
+fn localCorners(triangle: Triangle) -> mat3x3f {
+  let v = triangle.corners;
+  return mat3x3f(localPosition(triangle, v.x), localPosition(triangle, v.y), localPosition(triangle, v.z));
 }
 
-fn projectVertex(triangle: Triangle, vertex: u32) -> vec4f {
-  let clip = view.clipFromRelative * vec4f(relativePosition(triangle, vertex), 1.0);
+fn project(triangle: Triangle, local: vec3f) -> vec4f {
+  let clip = view.clipFromRelative * vec4f(vec4f(local, 1.0) * triangle.object.relativeFromLocal, 1.0);
   return vec4f(clip.xy, fitDepth(clip.z, view.depthRange), clip.w);
 }
 
 // A line is the triangles aab and bba. Moves a corner out by half a pixel each way, to make them a rectangle.
-fn widen(triangle: Triangle, corner: u32, clip: vec4f) -> vec4f {
-  let a = projectVertex(triangle, triangle.corners.x);
-  let b = projectVertex(triangle, triangle.corners.z);
+fn widen(triangle: Triangle, corners: mat3x4f, corner: u32) -> vec4f {
+  let a = corners[0];
+  let b = corners[2];
+  let clip = select(a, b, corner == 2u);
   // The direction on the screen, with no division, so that it holds for a line that passes behind the eye.
   let run = (b.xy * a.w - a.xy * b.w) * vec2f(view.size);
   let longest = max(abs(run.x), abs(run.y));
@@ -74,12 +78,13 @@ fn widen(triangle: Triangle, corner: u32, clip: vec4f) -> vec4f {
   return vec4f(clip.xy + offset / vec2f(view.size) * clip.w, clip.zw);
 }
 
-fn clipCorner(triangle: Triangle, corner: u32) -> vec4f {
-  let clip = projectVertex(triangle, triangle.corners[corner]);
-  if (isWidened(triangle)) { return widen(triangle, corner, clip); }
-  return clip;
+fn clipCorners(triangle: Triangle, local: mat3x3f) -> mat3x4f {
+  let corners = mat3x4f(project(triangle, local[0]), project(triangle, local[1]), project(triangle, local[2]));
+  if (!isWidened(triangle)) { return corners; }
+  return mat3x4f(widen(triangle, corners, 0u), widen(triangle, corners, 1u), widen(triangle, corners, 2u));
 }
 
-fn clipCorners(triangle: Triangle) -> mat3x4f {
-  return mat3x4f(clipCorner(triangle, 0u), clipCorner(triangle, 1u), clipCorner(triangle, 2u));
+fn clipCorner(triangle: Triangle, corner: u32) -> vec4f {
+  if (isWidened(triangle)) { return clipCorners(triangle, localCorners(triangle))[corner]; }
+  return project(triangle, localPosition(triangle, triangle.corners[corner]));
 }
