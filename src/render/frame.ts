@@ -1,8 +1,8 @@
-// A view's frame, as a list of passes. The list is the same for ten objects and for two million.
+// The frame of a view, or of a batch of views, as a list of passes. The list is the same for ten objects and for two million.
 import type { Gpu } from '../gpu/gpu.js';
 import { prepareStaging } from '../scene/textures/staging.js';
 import { countInstances, selectClusters, selectGroups, selectInstances } from './cull/cull.js';
-import { Counter, Feature, Stage, ViewUniform } from './layout.js';
+import { COUNTER_WORDS, Counter, Feature, Stage } from './layout.js';
 import type { Painting } from './painting.js';
 import type { Plan } from './plan.js';
 import { buildPyramid, depthPyramid } from './pyramid/pyramid.js';
@@ -11,29 +11,30 @@ import { BINS, binVariant, hardwareRaster, orderRuns, rasteriseInHardware } from
 import { drawDirect } from './raster/object-draws.js';
 import { shade } from './shade/shade.js';
 import { composite, compositeProgram } from './target/composite.js';
-import { uploadFrozenView, uploadView } from './view-uniform.js';
+import { uploadFrozenView, uploadViews } from './view-uniform.js';
 
 export function recordFrame(painting: Painting): void {
-  const { gpu, shot, area, bindings } = painting;
+  const { gpu, bindings } = painting;
+  const [shot] = painting.shots;
   for (let sample = 0; sample < shot.settings.samples; sample++) {
     painting.startSample(sample);
     if (painting.chunks.length === 1) drawWhole(painting);
     else drawInChunks(painting);
   }
-  if (shot.surface.compositeFormat) composite(gpu, bindings.picture, shot.surface.texture(), area);
+  if (shot.surface.compositeFormat) composite(gpu, bindings.picture, shot.surface.texture(), shot.area);
 }
 
 function drawWhole(painting: Painting): void {
-  keepDepthRange(painting, ViewUniform.at.previousDepthRange);
+  keepDepthRange(painting, 'previous');
   clearVisibility(painting);
   count(painting, 0, Counter.DEPTH_RANGE);
-  keepDepthRange(painting, ViewUniform.at.depthRange);
+  keepDepthRange(painting, 'current');
   cullAndRasterise(painting, 0);
   if (painting.plan.culling) {
     buildPyramid(painting);
     cullAndRasterise(painting, Stage.LATE);
   }
-  if (painting.shot.frozen) clearVisibility(painting);
+  if (painting.shots[0].frozen) clearVisibility(painting);
   finish(painting);
 }
 
@@ -43,10 +44,10 @@ function drawWhole(painting: Painting): void {
  */
 function drawInChunks(painting: Painting): void {
   const chunks = [...painting.chunks.keys()];
-  keepDepthRange(painting, ViewUniform.at.previousDepthRange);
-  if (painting.isOrthographic)
+  keepDepthRange(painting, 'previous');
+  if (!painting.current[0].perspective)
     for (const chunk of chunks) count(painting, chunk, chunk > 0 ? Counter.OF_CHUNK : Counter.DEPTH_RANGE);
-  keepDepthRange(painting, ViewUniform.at.depthRange);
+  keepDepthRange(painting, 'current');
   if (painting.plan.culling) {
     clearVisibility(painting);
     for (const chunk of chunks) {
@@ -55,12 +56,12 @@ function drawInChunks(painting: Painting): void {
     }
     buildPyramid(painting);
     painting.previous = painting.current;
-    keepDepthRange(painting, ViewUniform.at.previousDepthRange);
+    keepDepthRange(painting, 'previous');
   }
   clearVisibility(painting);
   for (const chunk of chunks) {
     count(painting, chunk, chunk > 0 ? Counter.OF_CHUNK : Counter.OF_FRAME);
-    cullAndRasterise(painting, 0, false, !painting.shot.frozen);
+    cullAndRasterise(painting, 0, false, !painting.shots[0].frozen);
     finish(painting);
   }
 }
@@ -69,11 +70,11 @@ function drawInChunks(painting: Painting): void {
 function count(painting: Painting, chunk: number, clearFrom: number): void {
   const { gpu, plan, lists, bindings } = painting;
   painting.useChunk(chunk);
-  uploadView(painting);
+  uploadViews(painting);
   const { encoder } = gpu.recorder;
-  encoder.clearBuffer(bindings.counters, clearFrom * 4);
+  encoder.clearBuffer(bindings.counters, clearFrom * 4, (painting.shots.length * COUNTER_WORDS - clearFrom) * 4);
   // Encoding draws reads every slot, also those that culling skipped.
-  if (plan.hardware) encoder.clearBuffer(bindings.lists, lists.uniforms.slotsAt * 4, lists.uniforms.slotCount * 4);
+  if (plan.hardware) encoder.clearBuffer(bindings.lists, lists.slotsAt * 4, lists.slotCount * 4);
   painting.dispatch(countInstances, 0, painting.cellCount);
 }
 
@@ -91,26 +92,28 @@ function cullAndRasterise(painting: Painting, stage: number, overHardware = stag
 }
 
 function finish(painting: Painting): void {
-  const { gpu, plan, shot, area, bindings } = painting;
-  if (shot.frozen) {
+  const { gpu, plan, shots, size, bindings } = painting;
+  if (shots[0].frozen) {
     // What the frozen camera selected is drawn from the live one.
     uploadFrozenView(painting);
     gpu.recorder.encoder.clearBuffer(bindings.counters, Counter.SHARES * 4, 4);
     rasteriseInCompute(painting, 0);
   }
   if (plan.compute) writeComputeIds(painting);
-  painting.dispatch(shade, painting.sample % 2, Math.ceil(area.width / 8), Math.ceil(area.height / 8));
+  painting.dispatch(shade, painting.sample % 2, Math.ceil(size.width / 8), Math.ceil(size.height / 8));
 }
 
-function clearVisibility({ gpu, area, bindings }: Painting): void {
-  gpu.recorder.encoder.clearBuffer(bindings.visibility, 0, area.width * area.height * 8);
+function clearVisibility({ gpu, size, shots, bindings }: Painting): void {
+  gpu.recorder.encoder.clearBuffer(bindings.visibility, 0, size.width * size.height * 8 * shots.length);
 }
 
-/** Copies the range that counting found, in this frame or the last, to a field of the view's uniform. */
-function keepDepthRange({ gpu, memory, isOrthographic }: Painting, field: number): void {
-  const { counters, uniforms, uniformAt } = memory;
-  if (isOrthographic)
-    gpu.recorder.encoder.copyBufferToBuffer(counters, Counter.DEPTH_RANGE * 4, uniforms, uniformAt + field * 4, 8);
+/** Copies the range that counting last found for each orthographic view to its uniform. */
+function keepDepthRange({ gpu, memory, current }: Painting, as: 'current' | 'previous'): void {
+  for (const [index, { perspective }] of current.entries()) {
+    const from = (index * COUNTER_WORDS + Counter.DEPTH_RANGE) * 4;
+    const to = memory.depthRangesAt + index * 16 + (as === 'current' ? 0 : 8);
+    if (!perspective) gpu.recorder.encoder.copyBufferToBuffer(memory.counters, from, memory.uniforms, to, 8);
+  }
 }
 
 /** Compiles, in the background, the pipelines that `recordFrame` will ask for. */

@@ -6,6 +6,7 @@ import { defineStruct, numbered, wgslConstants } from '../gpu/struct.js';
 import * as scene from '../scene/layout.js';
 
 export const GROUP_SIZE = 64;
+export const MAX_BATCH_VIEWS = 8;
 /** The most workgroups that put hardware runs in order. */
 export const ORDER_GROUPS = 256;
 /** Slots are summed by cell of instances, and by region of this many cells. */
@@ -14,7 +15,7 @@ const REGION_CELLS = 64;
 export const PYRAMID_LEVELS = 8;
 /** The levels that one workgroup can make alone. */
 export const FINE_LEVELS = 5;
-/** Room for two copies of the other levels of the largest view. They come first in the pyramid's buffer. */
+/** Room for two copies of the other levels of the largest view or batch. They come first in the pyramid's buffer. */
 export const COARSE_TEXELS = 2 * (128 ** 2 + 64 ** 2 + 32 ** 2);
 /** A slot's word in the lists has this many bits for its object. */
 const OBJECT_BITS = Math.log2(scene.CHUNK_INSTANCES);
@@ -26,9 +27,6 @@ export const DEBUG_VIEWS = ['none', 'clusters', 'lod', 'triangles', 'overdraw', 
 
 /** "Relative" space is the world with the eye at its origin. */
 export const ViewUniform = defineStruct('View', {
-  /** Copied from the counters; see `fitDepth`. */
-  depthRange: 'vec2u',
-  previousDepthRange: 'vec2u',
   clipFromRelative: 'mat4x4f',
   /** The camera that the depth pyramid was made with. */
   previousClipFromRelative: 'mat4x4f',
@@ -56,6 +54,7 @@ export const ViewUniform = defineStruct('View', {
   sceneVersion: 'u32',
   // Where each list starts, and its size; see lists.ts.
   queuesAt: 'vec4u',
+  instancesAt: 'u32',
   cellTotalsAt: 'u32',
   slotsAt: 'u32',
   slotCount: 'u32',
@@ -63,6 +62,8 @@ export const ViewUniform = defineStruct('View', {
   sharesAt: 'u32',
   shareCapacity: 'u32',
   orderGroups: 'u32',
+  objectsAt: 'u32',
+  pixelsAt: 'u32',
   spillStart: 'u32',
   usesHardware: 'u32',
   /** 1 when the CPU has written a draw for each object. */
@@ -157,6 +158,7 @@ const constants = [
     { INSTANCE: scene.Instance.quads, MATERIAL: scene.Material.quads, TEXTURE_SLOT: scene.TextureSlot.quads },
     'QUADS_OF_',
   ),
+  wgslConstants({ COUNTER_WORDS, MAX_BATCH_VIEWS }),
   wgslConstants(geometry.Attribute, 'HAS_'),
   wgslConstants(geometry.STREAM_BITS, 'BITS_OF_'),
   wgslConstants({ ...scene.State, ...ObjectState }, 'IS_'),

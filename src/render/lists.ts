@@ -64,18 +64,12 @@ export function layOutLists(store: SceneStore, plan: Plan, pixels: number) {
     runs: groupsFor(runs * RUN_TRIANGLES) * 2,
     shares: groupsFor(pixels / 4) * 2,
   };
-  const uniforms = {
-    slotCount: slots + 1,
-    orderGroups: groups.order,
-    cellTotalsAt: instances,
-    slotsAt,
-    runsAt,
-    sharesAt: runsAt + runs,
-    shareCapacity: plan.compute ? Math.max(Math.ceil(pixels / 4), MIN_SHARES) : 0,
-  };
-  const bytes = (uniforms.sharesAt + uniforms.shareCapacity * 2) * 4;
-  checkLimits(store, plan, slots, bytes);
-  return { uniforms, queuesAt, groups, bytes };
+  const sharesAt = runsAt + runs;
+  const shareCapacity = plan.compute ? Math.max(Math.ceil(pixels / 4), MIN_SHARES) : 0;
+  const words = sharesAt + shareCapacity * 2;
+  checkLimits(store, plan, slots, words * 4);
+  const starts = { instancesAt: 0, cellTotalsAt: instances, slotsAt, queuesAt, runsAt, sharesAt };
+  return { ...starts, slotCount: slots + 1, shareCapacity, objectCount: instances, words, groups };
 }
 
 function checkLimits({ totals, instances, gpu }: SceneStore, plan: Plan, slots: number, listBytes: number): void {

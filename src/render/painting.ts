@@ -3,9 +3,10 @@ import type { Gpu } from '../gpu/gpu.js';
 import type { Program } from '../gpu/program.js';
 import { BufferUsage, TextureUsage } from '../gpu/usage.js';
 import type { Chunk } from '../scene/heaps.js';
-import { CELL_INSTANCES, CHUNK_INSTANCES } from '../scene/layout.js';
+import { CELL_INSTANCES } from '../scene/layout.js';
 import type { Lighting } from '../scene/lighting.js';
 import type { SceneStore } from '../scene/store.js';
+import type { Job } from './batch.js';
 import { type Camera, type Projection, project, sampleShift } from './camera.js';
 import { STAGE_COUNT, Stage, VisibleObject } from './layout.js';
 import { type Lists, layOutLists } from './lists.js';
@@ -14,7 +15,7 @@ import type { Plan } from './plan.js';
 import { DEPTH_FORMAT, ID_FORMAT } from './raster/hardware.js';
 import type { ViewSettings } from './settings.js';
 import { shade } from './shade/shade.js';
-import { checkViewSize, type Surface, type Viewport } from './target/target.js';
+import { checkViewSize, type Size, type Surface, type Viewport } from './target/target.js';
 import type { ViewMemory } from './view-memory.js';
 
 /** What a picture depends on besides the scene's objects. */
@@ -25,51 +26,58 @@ export interface Shot {
   settings: ViewSettings;
   lighting: Lighting;
   surface: Surface;
+  area: Viewport;
 }
 
 const STAGE_NAMES = Object.entries({ late: Stage.LATE, ids: Stage.IDS, large: Stage.SHARES });
 
-/** One view in one frame: all that its passes bind, and the means to record them. */
+/** A batch of views in one frame: all that its passes bind, and the means to record them. */
 export class Painting {
   readonly gpu: Gpu;
+  readonly store: SceneStore;
+  readonly memory: ViewMemory;
+  readonly plan: Plan;
+  readonly shots: Shot[];
+  /** Of each view. */
+  readonly size: Size;
   readonly lists: Lists;
   readonly chunks: Chunk[];
   readonly bindings;
-  readonly isOrthographic: boolean;
   sample = 0;
   chunk = 0;
-  /** How the culling camera projects, in this sample and when the pyramid was made. */
-  current!: Projection;
-  previous!: Projection;
+  /** How each view's culling camera projects, in this sample and when the pyramid was made. */
+  current: Projection[] = [];
+  previous: Projection[] = [];
 
   /** Refuses what is too large before it records anything; then uploads the scene's changes and borrows scratch. */
-  constructor(
-    readonly store: SceneStore,
-    readonly memory: ViewMemory,
-    readonly plan: Plan,
-    readonly area: Viewport,
-    readonly shot: Shot,
-  ) {
+  constructor(jobs: Job[]) {
+    const [{ store, memory, plan, shot }] = jobs;
     const { gpu } = store;
-    const { surface, settings } = shot;
+    const { surface, settings, area } = shot;
     const pixels = area.width * area.height;
     checkViewSize(gpu, area);
     this.gpu = gpu;
+    this.store = store;
+    this.memory = memory;
+    this.plan = plan;
+    this.shots = jobs.map((job) => job.shot);
+    this.size = area;
     this.lists = layOutLists(store, plan, pixels);
-    this.isOrthographic = (shot.frozen ?? shot.camera).orthoHeight !== null;
+    memory.members = jobs.map((job) => job.memory);
 
     const { buffers: scene, textures } = store.flush();
     const { RENDER_ATTACHMENT, TEXTURE_BINDING, STORAGE_BINDING } = TextureUsage;
     const buffer = (label: string, bytes: number) =>
-      gpu.scratch.buffer(label, bytes, BufferUsage.STORAGE | BufferUsage.COPY_DST);
+      gpu.scratch.buffer(label, bytes * jobs.length, BufferUsage.STORAGE | BufferUsage.COPY_DST);
     const texture = (label: string, used: boolean, format: GPUTextureFormat, usage: number) =>
       viewOf(
         gpu.scratch.texture(label, used ? area.width : 1, used ? area.height : 1, format, usage | TEXTURE_BINDING),
       );
-    const pyramid = memory.pyramidFor(area);
+    const pyramid = memory.pyramidFor(area, jobs.length);
     this.chunks = scene.chunks;
     this.bindings = {
-      view: memory.view,
+      views: memory.views,
+      depthRanges: memory.depthRanges,
       stage: memory.stages[0],
       tables: scene.tables,
       geometry: scene.geometry,
@@ -83,8 +91,8 @@ export class Painting {
       pyramid: pyramid.buffer,
       finePyramid: pyramid.fine,
       coarsePyramid: pyramid.coarse,
-      objects: buffer('objects', Math.min(store.totals.instances, CHUNK_INSTANCES) * VisibleObject.words * 4),
-      lists: buffer('lists', this.lists.bytes),
+      objects: buffer('objects', this.lists.objectCount * VisibleObject.words * 4),
+      lists: buffer('lists', this.lists.words * 4),
       visibility: buffer('visibility', pixels * 8),
       hardwareIds: texture('hardware ids', plan.hardware, ID_FORMAT, RENDER_ATTACHMENT),
       hardwareDepth: texture('hardware depth', plan.hardware, DEPTH_FORMAT, RENDER_ATTACHMENT),
@@ -108,16 +116,16 @@ export class Painting {
   }
 
   startSample(sample: number): void {
-    const { bindings, memory, shot } = this;
+    const { bindings, memory, shots } = this;
     this.sample = sample;
     [bindings.lastMean, bindings.nextMean] = [bindings.nextMean, bindings.lastMean];
-    this.current = this.project(shot.frozen ?? shot.camera);
-    this.previous = memory.previous ?? this.current;
+    this.current = shots.map(({ frozen, camera }) => this.project(frozen ?? camera));
+    this.previous = memory.previous.length === shots.length ? memory.previous : this.current;
     memory.previous = this.current;
   }
 
   project(camera: Camera): Projection {
-    return project(camera, this.area, sampleShift(this.sample, this.shot.settings.samples));
+    return project(camera, this.size, sampleShift(this.sample, this.shots[0].settings.samples));
   }
 
   useChunk(chunk: number): void {
@@ -133,7 +141,14 @@ export class Painting {
 
   dispatch(pass: Pass, stage: number, x: number, y = 1): void {
     const pipeline = this.gpu.pipelines.compute(pass, this.plan.features & pass.features);
-    this.gpu.recorder.dispatch(this.labelOf(pass, stage), pipeline, this.bindGroup(pass, stage), x, y);
+    this.gpu.recorder.dispatch(
+      this.labelOf(pass, stage),
+      pipeline,
+      this.bindGroup(pass, stage),
+      x,
+      y,
+      this.shots.length,
+    );
   }
 
   /** The name of a pass in timings. */

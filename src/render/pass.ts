@@ -17,7 +17,7 @@ const BUFFERS = {
   geometry: 'array<vec4u>',
   instances: 'array<vec4u>',
   cells: 'array<InstanceCell>',
-  counters: 'array<atomic<u32>>',
+  counters: 'array<array<atomic<u32>, COUNTER_WORDS>>',
   objects: 'array<Object>',
   lists: 'array<u32>',
   /** For each pixel: a triangle's id, then the bits of its depth. Depth is reversed, and 0 is empty. */
@@ -29,7 +29,9 @@ const BUFFERS = {
 } as const;
 
 const OTHERS = {
-  view: uniform('View'),
+  views: uniform('array<View, MAX_BATCH_VIEWS>'),
+  /** For each view, this frame's and the last one's, copied from the counters. See `fitDepth`. */
+  depthRanges: uniform('array<vec4u, MAX_BATCH_VIEWS>'),
   stage: uniform('u32'),
   atlas: readsTexture('float', '2d-array'),
   srgbAtlas: readsTexture('float', '2d-array'),
@@ -66,15 +68,17 @@ interface PassDescriptor {
   sources: string[];
 }
 
-/** Every pass reads `view` and `stage` besides what it names. */
+/** Every pass reads the uniforms besides what it names. */
 export function definePass(descriptor: PassDescriptor): Pass {
   const { label, directives, features = 0, sources } = descriptor;
   const types: Partial<Record<BindingName, string>> = { ...BUFFERS, ...descriptor.types };
   const bindings: Partial<Record<BindingName, Binding>> = {};
-  for (const name of ['view', 'stage', ...descriptor.reads, ...descriptor.writes] as const) {
+  for (const name of ['views', 'depthRanges', 'stage', ...descriptor.reads, ...descriptor.writes] as const) {
     const type = types[name];
     const access = descriptor.writes.includes(name) ? writes : reads;
     bindings[name] = type ? access(type) : OTHERS[name as keyof typeof OTHERS];
   }
-  return { label, bindings, directives, features, code: (variant) => prelude(variant) + sources.join('\n') };
+  // WGSL has no references to keep, and a copy of the whole uniform is slow on some drivers.
+  const body = () => sources.join('\n').replace(/\bview\.(?=\w)/g, 'views[viewIndex].');
+  return { label, bindings, directives, features, code: (variant) => prelude(variant) + body() };
 }

@@ -1,3 +1,10 @@
+// Which view of a batch this workgroup draws. `view` in a shader stands for that entry of `views`.
+var<private> viewIndex: u32;
+
+fn pixelAt(pixel: vec2u) -> u32 {
+  return view.pixelsAt + pixel.y * view.size.x + pixel.x;
+}
+
 fn isStage(flag: u32) -> bool {
   return (stage & flag) != 0u;
 }

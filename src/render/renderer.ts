@@ -124,8 +124,8 @@ export class Renderer {
    */
   async render(views: View | Iterable<View> = this.views): Promise<void> {
     this.check();
-    const list = Symbol.iterator in Object(views) ? [...(views as Iterable<View>)] : [views as View];
-    if (!this.queued && !this.gpu.frames.full) return this.submit(() => this.paintAll(list));
+    const list = listOf(views);
+    if (!this.queued && !this.gpu.frames.full) return this.submit(() => this.paint(list));
     this.queued ??= { views: new Set(), submitted: this.renderQueued() };
     for (const view of list) this.queued.views.add(view);
     return this.queued.submitted;
@@ -152,11 +152,10 @@ export class Renderer {
     this.gpu.beginFrame(encoder);
   }
 
-  /** Records a view in the open frame. The host may record its own passes before and after. */
-  paint(view: View): void {
+  /** Records a view, or several, in the open frame. The host may record its own passes before and after. */
+  paint(views: View | Iterable<View>): void {
     this.check();
-    if (!(view instanceof View)) throw invalid('view must be one that this renderer created');
-    view.paint(this.gpu);
+    View.paint(this.gpu, listOf(views));
   }
 
   /** Closes the frame, which the host must then submit, and returns its fence. */
@@ -190,10 +189,6 @@ export class Renderer {
     this.parts.tuning.subpixelBits = await this.read(() => probeSubpixelBits(this.gpu));
   }
 
-  private paintAll(views: Iterable<View>): void {
-    for (const view of views) this.paint(view);
-  }
-
   /** The host-driven flow, with the renderer as its own host. */
   private submit<T>(record: () => T, onlyReads = false): T {
     const encoder = this.device.createCommandEncoder({ label: 'drawless frame' });
@@ -216,7 +211,7 @@ export class Renderer {
     while (frames.full && !this.disposed) await frames.passed(frames.completed + 1).catch(() => {});
     const views = [...(this.queued?.views ?? [])].filter((view) => !(view instanceof View) || !view.disposed);
     this.queued = undefined;
-    if (!this.disposed) this.submit(() => this.paintAll(views));
+    if (!this.disposed) this.submit(() => this.paint(views));
   }
 
   private async read<T>(record: () => Promise<T>): Promise<T> {
@@ -237,4 +232,8 @@ export class Renderer {
     const failure = this.parts.failure();
     if (failure) throw failure;
   }
+}
+
+function listOf(views: View | Iterable<View>): View[] {
+  return Symbol.iterator in Object(views) ? [...(views as Iterable<View>)] : [views as View];
 }

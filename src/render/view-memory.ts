@@ -2,7 +2,7 @@ import { BindGroups } from '../gpu/bind-groups.js';
 import type { Gpu } from '../gpu/gpu.js';
 import { BufferUsage } from '../gpu/usage.js';
 import type { Projection } from './camera.js';
-import { COARSE_TEXELS, COUNTER_WORDS, STAGE_COUNT, ViewUniform } from './layout.js';
+import { COARSE_TEXELS, COUNTER_WORDS, MAX_BATCH_VIEWS, STAGE_COUNT, ViewUniform } from './layout.js';
 import type { BindingName } from './pass.js';
 import { type PyramidShape, pyramidShape } from './pyramid/pyramid.js';
 import { DrawBundle } from './raster/object-draws.js';
@@ -16,18 +16,22 @@ interface Pyramid extends Size, PyramidShape {
   fine: GPUBufferBinding;
 }
 
-/** What a view keeps on the GPU from frame to frame. All else that it works in is scratch. */
+/** What a view, or the batch that it leads, keeps on the GPU from frame to frame. All else is scratch. */
 export class ViewMemory {
-  /** Each value of `stage`, then the view's uniform. */
+  /** Each value of `stage`, then the depth ranges, then each view's uniform. */
   readonly uniforms: GPUBuffer;
-  readonly uniformAt = STAGE_COUNT * UNIFORM_ALIGNMENT;
-  readonly view: GPUBufferBinding;
+  readonly depthRangesAt = STAGE_COUNT * UNIFORM_ALIGNMENT;
+  readonly viewsAt = this.depthRangesAt + UNIFORM_ALIGNMENT;
+  readonly depthRanges: GPUBufferBinding;
+  readonly views: GPUBufferBinding;
   readonly stages: GPUBufferBinding[];
   readonly counters: GPUBuffer;
   readonly bindGroups: BindGroups<BindingName>;
   readonly drawBundle: DrawBundle;
-  /** The camera that the pyramid was last made with. */
-  previous: Projection | undefined;
+  /** The cameras that the pyramids were last made with. */
+  previous: Projection[] = [];
+  /** Whose counters these are: the memory of each view in the last batch. */
+  members: ViewMemory[] = [];
   pyramidBuilds = 0;
   /** What shading last wrote to. */
   picture: GPUTextureView | undefined;
@@ -35,7 +39,7 @@ export class ViewMemory {
 
   constructor(private readonly gpu: Gpu) {
     const { UNIFORM, STORAGE, INDIRECT, COPY_SRC, COPY_DST } = BufferUsage;
-    const size = this.uniformAt + ViewUniform.words * 4;
+    const size = this.viewsAt + ViewUniform.words * 4 * MAX_BATCH_VIEWS;
     const buffer = gpu.resources.buffer({ label: 'view', size, usage: UNIFORM | COPY_DST, mappedAtCreation: true });
     const words = new Uint32Array(buffer.getMappedRange());
     this.stages = Array.from({ length: STAGE_COUNT }, (_, stage) => {
@@ -44,16 +48,17 @@ export class ViewMemory {
     });
     buffer.unmap();
     this.uniforms = buffer;
-    this.view = { buffer, offset: this.uniformAt };
+    this.depthRanges = { buffer, offset: this.depthRangesAt, size: UNIFORM_ALIGNMENT };
+    this.views = { buffer, offset: this.viewsAt };
     const usage = STORAGE | INDIRECT | COPY_SRC | COPY_DST;
-    this.counters = gpu.resources.buffer({ label: 'counters', size: COUNTER_WORDS * 4, usage });
+    this.counters = gpu.resources.buffer({ label: 'counters', size: COUNTER_WORDS * 4 * MAX_BATCH_VIEWS, usage });
     this.bindGroups = new BindGroups(gpu.pipelines);
     this.drawBundle = new DrawBundle(gpu);
   }
 
-  pyramidFor({ width, height }: Size): Pyramid {
-    if (this.pyramid?.width !== width || this.pyramid.height !== height) {
-      const shape = pyramidShape(width, height);
+  pyramidFor({ width, height }: Size, views: number): Pyramid {
+    if (this.pyramid?.width !== width || this.pyramid.height !== height || this.pyramid.levels.length !== views) {
+      const shape = pyramidShape(width, height, views);
       const descriptor = { label: 'depth pyramid', size: shape.texels * 4, usage: BufferUsage.STORAGE };
       this.gpu.frames.retire(this.pyramid?.buffer);
       const buffer = this.gpu.resources.buffer(descriptor);
@@ -66,5 +71,6 @@ export class ViewMemory {
   dispose(): void {
     for (const buffer of [this.uniforms, this.counters, this.pyramid?.buffer]) this.gpu.frames.retire(buffer);
     this.drawBundle.dispose();
+    this.members = [];
   }
 }

@@ -2,69 +2,74 @@ import { mat4d } from 'wgpu-matrix';
 import { splitCoordinate } from '../scene/layout.js';
 import { ROOT } from '../scene/node-table.js';
 import { depthRangeOf, type Projection } from './camera.js';
-import { DEBUG_VIEWS, NEAREST_BITS_FROM, TONE_MAPS, ViewUniform } from './layout.js';
-import type { Painting } from './painting.js';
+import { DEBUG_VIEWS, MAX_BATCH_VIEWS, NEAREST_BITS_FROM, TONE_MAPS, ViewUniform } from './layout.js';
+import type { Painting, Shot } from './painting.js';
 
 const { at } = ViewUniform;
 const u32 = new Uint32Array(ViewUniform.words);
 const i32 = new Int32Array(u32.buffer);
 const f32 = new Float32Array(u32.buffer);
-/** The depth ranges come first, and the GPU writes them. */
-const fromCpu = u32.subarray(at.clipFromRelative);
+const batch = new Uint32Array(ViewUniform.words * MAX_BATCH_VIEWS);
 const matrix = mat4d.create();
 const offset = [0, 0, 0];
 
-/** Uploads the view's uniform for a sample and a chunk. This is all that a frame of a still scene uploads. */
-export function uploadView(painting: Painting): void {
-  const { gpu, store, memory, plan, area, lists, shot, current } = painting;
-  const { settings, surface } = shot;
-  writeCamera(current, current);
-  f32.set(projectionAround(current, painting.previous), at.previousClipFromRelative);
-  for (let axis = 0; axis < 3; axis++)
-    splitCoordinate(current.eye[axis], i32, at.eyeCell + axis, f32, at.eyeOffset + axis);
-  // Several samples resolve less than a pixel, and get detail to match.
-  f32[at.lodScale] = (plan.lodError * current.pixelSize) / Math.sqrt(settings.samples);
+/** Uploads each view's uniform for a sample and a chunk. This is all that a frame of a still scene uploads. */
+export function uploadViews(painting: Painting): void {
+  const { gpu, memory, shots } = painting;
+  writeShared(painting);
+  for (const [index, shot] of shots.entries()) {
+    writeCulling(painting, index);
+    writeLook(shot);
+    batch.set(u32, index * ViewUniform.words);
+  }
+  gpu.recorder.upload(memory.uniforms, memory.viewsAt, batch.subarray(0, shots.length * ViewUniform.words));
+}
+
+/** Call after `uploadViews`. Changes the uniform to draw, from the live camera, objects placed around the frozen one. */
+export function uploadFrozenView(painting: Painting): void {
+  const { gpu, store, memory, shots, current } = painting;
+  const live = painting.project(shots[0].camera);
+  writeCamera(current[0], live);
+  gpu.recorder.upload(memory.uniforms, memory.viewsAt, u32);
+  if (live.perspective) return;
+  // Counting measured the frozen camera's range.
+  const [nearest, farthest] = new Uint32Array(Float32Array.from(depthRangeOf(live, store.nodes.bounds(ROOT))).buffer);
+  gpu.recorder.upload(memory.uniforms, memory.depthRangesAt, Uint32Array.of(farthest, NEAREST_BITS_FROM - nearest));
+}
+
+function writeShared({ store, plan, size, lists, chunk, chunks, sample }: Painting): void {
   f32[at.splitPixels] = plan.hardware ? plan.splitPixels : 0;
   f32[at.snapStep] = 2 ** (8 - plan.subpixelBits);
   u32[at.culling] = Number(plan.culling);
   u32[at.usesHardware] = Number(plan.hardware);
   u32[at.objectDraws] = Number(plan.encode !== 'gpu');
-
-  for (const name in lists.uniforms)
-    u32[at[name as keyof typeof lists.uniforms]] = lists.uniforms[name as keyof typeof lists.uniforms];
-  u32.set(lists.queuesAt, at.queuesAt);
-  u32.set([painting.chunk, painting.chunks.length], at.chunk);
-  u32[at.instanceCount] = painting.chunks[painting.chunk].count;
+  u32[at.slotCount] = lists.slotCount;
+  u32[at.shareCapacity] = lists.shareCapacity;
+  u32[at.orderGroups] = lists.groups.order;
+  u32[at.instanceCount] = chunks[chunk].count;
   u32[at.sceneVersion] = store.heaps.version;
   u32[at.spillStart] = store.heaps.spillStart;
-  u32.set([area.width, area.height], at.size);
-  u32.set(surface.compositeFormat ? [0, 0] : [area.x, area.y], at.origin);
-  u32.set(memory.pyramidFor(area).levels[memory.pyramidBuilds % 2], at.pyramidLevels);
-
-  writeLook(painting);
-  u32[at.straightAlpha] = Number(surface.straightAlpha);
-  u32[at.sampleIndex] = painting.sample;
-  u32[at.sampleCount] = settings.samples;
-  gpu.recorder.upload(memory.uniforms, memory.uniformAt + at.clipFromRelative * 4, fromCpu);
+  u32[at.sampleIndex] = sample;
+  u32.set([chunk, chunks.length], at.chunk);
+  u32.set([size.width, size.height], at.size);
 }
 
-/** Call after `uploadView`. Changes the uniform to draw, from the live camera, objects placed around the frozen one. */
-export function uploadFrozenView(painting: Painting): void {
-  const { gpu, store, memory, shot, current } = painting;
-  const live = painting.project(shot.camera);
-  writeCamera(current, live);
-  if (!live.perspective) {
-    // Counting measured the frozen camera's range.
-    const [nearest, farthest] = depthRangeOf(live, store.nodes.bounds(ROOT));
-    f32.set([farthest, nearest], at.depthRange);
-    u32[at.depthRange + 1] = NEAREST_BITS_FROM - u32[at.depthRange + 1];
-    gpu.recorder.upload(
-      memory.uniforms,
-      memory.uniformAt + at.depthRange * 4,
-      u32.subarray(at.depthRange, at.depthRange + 2),
-    );
-  }
-  gpu.recorder.upload(memory.uniforms, memory.uniformAt + at.clipFromRelative * 4, fromCpu);
+/** The view's camera, and its part of each buffer. */
+function writeCulling({ memory, plan, size, lists, shots, current, previous }: Painting, index: number): void {
+  const { eye, pixelSize } = current[index];
+  writeCamera(current[index], current[index]);
+  f32.set(projectionAround(current[index], previous[index]), at.previousClipFromRelative);
+  for (let axis = 0; axis < 3; axis++) splitCoordinate(eye[axis], i32, at.eyeCell + axis, f32, at.eyeOffset + axis);
+  // Several samples resolve less than a pixel, and get detail to match.
+  f32[at.lodScale] = (plan.lodError * pixelSize) / Math.sqrt(shots[index].settings.samples);
+
+  const base = index * lists.words;
+  for (const name of ['instancesAt', 'cellTotalsAt', 'slotsAt', 'runsAt', 'sharesAt'] as const)
+    u32[at[name]] = base + lists[name];
+  for (const [i, start] of lists.queuesAt.entries()) u32[at.queuesAt + i] = base + start;
+  u32[at.objectsAt] = index * lists.objectCount;
+  u32[at.pixelsAt] = index * size.width * size.height;
+  u32.set(memory.pyramidFor(size, shots.length).levels[index][memory.pyramidBuilds % 2], at.pyramidLevels);
 }
 
 /** `seen`'s matrix, for points relative to the eye of `origin`. */
@@ -80,7 +85,7 @@ function writeCamera(origin: Projection, seen: Projection): void {
   f32[at.perspective] = Number(seen.perspective);
 }
 
-function writeLook({ shot: { settings, lighting } }: Painting): void {
+function writeLook({ settings, lighting, surface, area }: Shot): void {
   const { sunDirection } = lighting;
   const { background } = settings;
   const length = Math.hypot(sunDirection[0], sunDirection[1], sunDirection[2]);
@@ -95,4 +100,7 @@ function writeLook({ shot: { settings, lighting } }: Painting): void {
   f32[at.exposure] = settings.exposure;
   u32[at.toneMap] = TONE_MAPS.indexOf(settings.toneMap);
   u32[at.debug] = DEBUG_VIEWS.indexOf(settings.debug);
+  u32[at.sampleCount] = settings.samples;
+  u32[at.straightAlpha] = Number(surface.straightAlpha);
+  u32.set(surface.compositeFormat ? [0, 0] : [area.x, area.y], at.origin);
 }

@@ -5,9 +5,10 @@ import type { Bounds } from '../geometry/bounds.js';
 import type { Gpu } from '../gpu/gpu.js';
 import type { Recorder } from '../gpu/recorder.js';
 import type { Scene } from '../scene/scene.js';
+import { batchesOf, type Job } from './batch.js';
 import { type Camera, type CameraChanges, changeCamera, DEFAULT_CAMERA, frameBounds } from './camera.js';
 import { prepareFrame, recordFrame } from './frame.js';
-import { Counter } from './layout.js';
+import { COUNTER_WORDS, Counter } from './layout.js';
 import { Painting, type Shot } from './painting.js';
 import { planFor, type Tuning } from './plan.js';
 import { changeSettings, DEFAULT_SETTINGS, type ViewSettings } from './settings.js';
@@ -42,12 +43,12 @@ export interface ViewHost {
 /** A camera on a scene, and where its picture goes. Made by `renderer.createView`. */
 export class View {
   readonly scene: Scene;
-  private state: Omit<Shot, 'lighting'>;
+  private state: Omit<Shot, 'lighting' | 'area'>;
   private readonly memory: ViewMemory;
   /** @internal */
   disposed = false;
-  /** The frame that last drew the view, if any did. It is marked if that frame is aborted. */
-  private lastFrame: Recorder | undefined;
+  /** The frame that last had the view and, unless the view had no pixels, whose memory it was drawn with. */
+  private lastFrame: { recorder: Recorder; leader?: ViewMemory } | undefined;
 
   /** @internal */
   constructor(
@@ -112,11 +113,16 @@ export class View {
   readStats(): Promise<ViewStats> {
     const { gpu } = this.host;
     const size = Counter.OF_CHUNK * 4;
-    return this.host.read(() => {
+    return this.host.read(async () => {
       this.checkPainted();
+      const leader = this.lastFrame?.leader;
+      if (!leader) return { objects: 0, clusters: 0, triangles: 0, coarsened: false };
+      const index = leader.members.indexOf(this.memory);
+      if (index < 0)
+        throw new DrawlessError('frame-order', "A view that shared this one's frame has moved on: call render again");
       return gpu.readbacks.read(
         size,
-        (into) => gpu.recorder.encoder.copyBufferToBuffer(this.memory.counters, 0, into, 0, size),
+        (into) => gpu.recorder.encoder.copyBufferToBuffer(leader.counters, index * COUNTER_WORDS * 4, into, 0, size),
         (bytes) => {
           const counts = new Uint32Array(bytes);
           return {
@@ -144,26 +150,35 @@ export class View {
     return prepareFrame(this.host.gpu, planFor(this.scene.store, settings, this.host.tuning), surface.compositeFormat);
   }
 
-  /** @internal Records the view in the open frame. */
-  paint(gpu: Gpu): void {
-    this.check();
-    if (gpu !== this.host.gpu) throw invalid('The view belongs to another renderer');
-    const { area, scene, state } = this;
-    const { settings, surface } = state;
-    gpu.recorder.group('drawless view', () => {
-      // A hidden canvas has no pixels, and a viewport can be left outside one that shrank.
-      if (Math.min(area.width, area.height, surface.size.width - area.x, surface.size.height - area.y) <= 0) {
-        gpu.recorder.encoder.clearBuffer(this.memory.counters);
-        return;
-      }
-      const plan = planFor(scene.store, settings, this.host.tuning);
+  /** @internal Records views in the open frame. */
+  static paint(gpu: Gpu, views: View[]): void {
+    const { recorder } = gpu;
+    const jobs = views.flatMap((view) => {
+      if (!(view instanceof View) || view.host.gpu !== gpu)
+        throw invalid('A view must be one that this renderer created');
+      return view.job(recorder) ?? [];
+    });
+    for (const batch of batchesOf(jobs)) {
       try {
-        recordFrame(new Painting(scene.store, this.memory, plan, area, { ...state, lighting: scene.lighting }));
+        recorder.group('drawless views', () => recordFrame(new Painting(batch)));
       } finally {
         gpu.scratch.release();
       }
-    });
-    this.lastFrame = gpu.recorder;
+      for (const { view } of batch) view.lastFrame = { recorder, leader: batch[0].memory };
+    }
+  }
+
+  private job(recorder: Recorder): (Job & { view: View }) | undefined {
+    this.check();
+    const { area, scene, memory } = this;
+    const { camera, frozen, settings, surface } = this.state;
+    // A hidden canvas has no pixels, and a viewport can be left outside one that shrank.
+    if (Math.min(area.width, area.height, surface.size.width - area.x, surface.size.height - area.y) <= 0) {
+      this.lastFrame = { recorder };
+      return undefined;
+    }
+    const shot = { camera, frozen, settings, surface, area, lighting: scene.lighting };
+    return { view: this, store: scene.store, memory, plan: planFor(scene.store, settings, this.host.tuning), shot };
   }
 
   private get area(): Viewport {
@@ -177,7 +192,7 @@ export class View {
 
   private checkPainted(): void {
     this.check();
-    if (!this.lastFrame || this.lastFrame.aborted)
+    if (!this.lastFrame || this.lastFrame.recorder.aborted)
       throw new DrawlessError('frame-order', 'The view has not been drawn yet: call render first');
   }
 }

@@ -13,7 +13,7 @@ import {
   QUADRANTS,
   quadrantsOf,
 } from '../support/pictures.js';
-import { FACING_QUAD, flat, QUAD } from '../support/scenes.js';
+import { cameraPath, clutter, FACING_QUAD, flat, QUAD } from '../support/scenes.js';
 
 const gpu = useRenderer({ portable: true });
 const [COPY_SRC, STORAGE, ATTACHMENT] = [0x1, 0x8, 0x10];
@@ -40,6 +40,34 @@ test.each([
   expect(quadrantsOf(picture)).toEqual(QUADRANTS);
   expectColor(pixelAt(picture, 51, 10), [188, 188, 188, 255]);
   expect(await views[3].readPixels()).toMatchObject({ width: 50, height: 32 });
+});
+
+test('views that share their dispatches give the pictures and counts that they give alone', async () => {
+  const [width, height] = [80, 56];
+  const { scene, view: alone } = gpu.stage({ width, height, raster: 'compute', background: [0, 0, 0] });
+  const target = gpu.texture({ size: [width * 5, height * 2], format: 'rgba8unorm', usage: STORAGE | COPY_SRC });
+  clutter(scene);
+  await scene.ready();
+  const views = Array.from({ length: 10 }, (_, i) => {
+    const viewport = { x: (i % 5) * width, y: Math.floor(i / 5) * height, width, height };
+    return gpu.renderer.createView({ scene, target, viewport, raster: 'compute', background: [0, 0, i / 10] });
+  });
+  for (let frame = 0; frame < 3; frame++) {
+    for (const [i, view] of views.entries())
+      view.setCamera({ ...cameraPath(12)[i + frame], orthoHeight: i % 3 === 1 ? 8 : null });
+    await gpu.renderer.render(views);
+  }
+  const { commands } = gpu.renderer.stats;
+  for (const view of views) {
+    alone.setCamera(view.camera);
+    expect(
+      countDifferent(await view.readPixels(), await gpu.shoot(alone, { background: view.settings.background })),
+    ).toBe(0);
+  }
+  // Eight in one batch, and two in the next.
+  expect(commands).toBe(gpu.renderer.stats.commands * 2);
+  const counts = await Promise.all(views.map(async (view) => (await view.readStats()).triangles));
+  expect(new Set(counts).size).toBe(10);
 });
 
 test('views of different scenes and sizes share a frame', async () => {

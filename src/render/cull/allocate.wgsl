@@ -11,7 +11,7 @@ fn allocate(lane: u32, places: vec2u, amounts: vec2u) -> vec2u {
   workgroupBarrier();
   if (lane < 2u) {
     let total = atomicExchange(&wanted[lane], 0u);
-    if (total > 0u) { granted[lane] = atomicAdd(&counters[places[lane]], total); }
+    if (total > 0u) { granted[lane] = atomicAdd(&counters[viewIndex][places[lane]], total); }
   }
   workgroupBarrier();
   return vec2u(granted[0], granted[1]) + offsets;

@@ -33,7 +33,7 @@ fn widenDepthRange(footprint: Footprint) {
   let distances = bitcast<vec2u>(max(-vec2f(footprint.farthestZ, footprint.nearestZ), vec2f(1e-20)));
   let bits = vec2u(distances.x, NEAREST_BITS_FROM - distances.y);
   for (var end = 0u; end < 2u; end++) {
-    let counter = &counters[COUNT_DEPTH_RANGE + end];
+    let counter = &counters[viewIndex][COUNT_DEPTH_RANGE + end];
     if (atomicLoad(counter) < bits[end]) { atomicMax(counter, bits[end]); }
   }
 }
@@ -75,19 +75,22 @@ fn reportTotal(cell: u32, option: u32) {
   let total = atomicLoad(&slotTotals[option]);
   lists[view.cellTotalsAt + cell * 4u + option] = total;
   if (total == 0u) { return; }
-  atomicAdd(&counters[COUNT_REGION_SLOTS + cell / REGION_CELLS * 4u + option], total);
+  atomicAdd(&counters[viewIndex][COUNT_REGION_SLOTS + cell / REGION_CELLS * 4u + option], total);
   // The sum can wrap, but not before it has passed the room that there is.
-  let sum = atomicAdd(&counters[COUNT_SLOTS + option], total) + total;
-  if (sum >= view.slotCount) { atomicOr(&counters[COUNT_OVERFLOWS], 1u << option); }
+  let sum = atomicAdd(&counters[viewIndex][COUNT_SLOTS + option], total) + total;
+  if (sum >= view.slotCount) { atomicOr(&counters[viewIndex][COUNT_OVERFLOWS], 1u << option); }
 }
 
 @compute @workgroup_size(CELL_INSTANCES)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+  viewIndex = group.z;
   let index = group.x * CELL_INSTANCES + lane;
   let cell = cells[group.x];
-  let isStale = cell.version != view.sceneVersion;
-  if (index < view.instanceCount && (isStale || view.culling == 0u || isInFrustum(toClip(boxOfCell(cell), view.clipFromRelative)))) {
-    lists[index] = countInstance(index, isStale);
+  // Of the views in a batch only the first uses the cell here, since it may be writing it.
+  let isStale = viewIndex == 0u && cell.version != view.sceneVersion;
+  let isTested = viewIndex == 0u && !isStale && view.culling != 0u;
+  if (index < view.instanceCount && (!isTested || isInFrustum(toClip(boxOfCell(cell), view.clipFromRelative)))) {
+    lists[view.instancesAt + index] = countInstance(index, isStale);
   }
   workgroupBarrier();
   if (lane <= ROOTS_ONLY) { reportTotal(group.x, lane); }

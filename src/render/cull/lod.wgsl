@@ -9,7 +9,7 @@ const ROOTS_ONLY = 3u;
 const LOD_SLACK = 1.001;
 
 fn coarsening() -> u32 {
-  return countTrailingZeros(~atomicLoad(&counters[COUNT_OVERFLOWS]));
+  return countTrailingZeros(~atomicLoad(&counters[viewIndex][COUNT_OVERFLOWS]));
 }
 
 // At least the most that a transform stretches anything, and exactly that unless it shears.

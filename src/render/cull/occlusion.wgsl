@@ -29,7 +29,7 @@ fn isHidden(box: Box) -> bool {
   var clipFromRelative = view.previousClipFromRelative;
   if (isStage(STAGE_LATE)) { clipFromRelative = view.clipFromRelative; }
   let footprint = footprintOf(box, clipFromRelative);
-  let depthRange = select(view.previousDepthRange, view.depthRange, isStage(STAGE_LATE));
+  let depthRange = select(depthRanges[viewIndex].zw, depthRanges[viewIndex].xy, isStage(STAGE_LATE));
   // What was out of view in the last frame waits for the late phase, which has a pyramid to test it against.
   return !footprint.inView || isBehindPyramid(footprint, depthRange);
 }

@@ -1,6 +1,6 @@
 // The slots in use are split evenly between the workgroups that put hardware runs in order.
 fn slotsInUse() -> u32 {
-  return atomicLoad(&counters[COUNT_SLOTS + coarsening()]) + 1u;
+  return atomicLoad(&counters[viewIndex][COUNT_SLOTS + coarsening()]) + 1u;
 }
 
 fn slotsPerOrderGroup() -> u32 {

@@ -22,11 +22,11 @@ fn queueCounter(height: u32) -> u32 {
 
 // The late phase's items follow the early one's.
 fn firstOfPhase(height: u32) -> u32 {
-  return phase() * atomicLoad(&counters[COUNT_QUEUES + (height - 1u) * 2u]);
+  return phase() * atomicLoad(&counters[viewIndex][COUNT_QUEUES + (height - 1u) * 2u]);
 }
 
 fn endOfPhase(height: u32) -> u32 {
-  return firstOfPhase(height) + atomicLoad(&counters[queueCounter(height)]);
+  return firstOfPhase(height) + atomicLoad(&counters[viewIndex][queueCounter(height)]);
 }
 
 // A range is queued in pieces. Batches can start anywhere, and higher items must keep to their nodes.
@@ -52,5 +52,5 @@ fn writePieces(height: u32, range: Item, place: u32) {
 }
 
 fn enqueue(height: u32, range: Item) {
-  writePieces(height, range, atomicAdd(&counters[queueCounter(height)], piecesOf(height, range)));
+  writePieces(height, range, atomicAdd(&counters[viewIndex][queueCounter(height)], piecesOf(height, range)));
 }

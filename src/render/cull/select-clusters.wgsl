@@ -41,7 +41,7 @@ fn route(selection: ptr<function, Selection>, place: u32, slot: u32, state: u32,
   }
   let bin = state % BIN_COUNT;
   let orderGroup = phase() * ORDER_GROUPS + slot / slotsPerOrderGroup();
-  atomicAdd(&counters[COUNT_HARDWARE_RUNS + orderGroup * BIN_COUNT + bin], runs);
+  atomicAdd(&counters[viewIndex][COUNT_HARDWARE_RUNS + orderGroup * BIN_COUNT + bin], runs);
   return (bin << SLOT_BIN_SHIFT) | (runs << SLOT_RUNS_SHIFT) | (phase() << SLOT_PHASE_SHIFT);
 }
 
@@ -63,15 +63,16 @@ fn selectCluster(selection: ptr<function, Selection>, object: Object, batch: Ite
 
 // Adds what culling instances did in this phase to the frame's statistics.
 fn reportInstances() {
-  let count = atomicLoad(&counters[COUNT_OBJECTS]);
-  atomicAdd(&counters[COUNT_DRAWN_OBJECTS], count - atomicExchange(&counters[COUNT_REPORTED_OBJECTS], count));
-  atomicMax(&counters[COUNT_COARSENING], coarsening());
+  let count = atomicLoad(&counters[viewIndex][COUNT_OBJECTS]);
+  atomicAdd(&counters[viewIndex][COUNT_DRAWN_OBJECTS], count - atomicExchange(&counters[viewIndex][COUNT_REPORTED_OBJECTS], count));
+  atomicMax(&counters[viewIndex][COUNT_COARSENING], coarsening());
 }
 
 var<workgroup> batchCount: u32;
 
 @compute @workgroup_size(GROUP_SIZE)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_index) lane: u32) {
+  viewIndex = group.z;
   if (lane == 0u) { batchCount = endOfPhase(1u); }
   if (lane == 0u && group.x == 0u) { reportInstances(); }
   let batches = workgroupUniformLoad(&batchCount);
@@ -95,7 +96,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: ve
     }
     clusters += selection.clusters;
     var next = allocate(lane, vec2u(COUNT_COMPUTE_RUNS + phase(), COUNT_TRIANGLES), vec2u(selection.runCount, selection.triangles)).x;
-    next += phase() * atomicLoad(&counters[COUNT_COMPUTE_RUNS]);
+    next += phase() * atomicLoad(&counters[viewIndex][COUNT_COMPUTE_RUNS]);
     for (var slot = firstSlot; selection.runs != 0u; slot++) {
       for (var run = 0u; run < (selection.runs & 7u); run++) { lists[computeRunAt(next + run)] = slot * RUNS_PER_SLOT + run; }
       next += selection.runs & 7u;

@@ -15,6 +15,7 @@ fn selectChild(item: Item, height: u32, child: u32) {
 
 @compute @workgroup_size(GROUP_SIZE)
 fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  viewIndex = thread.z;
   let height = stage / STAGE_HEIGHT;
   let range = vec2u(firstOfPhase(height), endOfPhase(height)) * TREE_FAN;
   for (var job = range.x + thread.x; job < range.y; job += groups.x * GROUP_SIZE) {

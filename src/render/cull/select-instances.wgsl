@@ -25,13 +25,14 @@ fn heightFor(clusters: u32) -> u32 {
 // This lane's share of the slots of earlier cells: a whole region, or a cell of this one's region.
 fn earlierSlots(cell: u32, lane: u32, option: u32) -> u32 {
   let region = cell / REGION_CELLS;
-  if (lane < region) { return atomicLoad(&counters[COUNT_REGION_SLOTS + lane * 4u + option]); }
+  if (lane < region) { return atomicLoad(&counters[viewIndex][COUNT_REGION_SLOTS + lane * 4u + option]); }
   let other = region * REGION_CELLS + lane - region;
   return select(0u, lists[view.cellTotalsAt + min(other, cell) * 4u + option], other < cell);
 }
 
 @compute @workgroup_size(CELL_INSTANCES)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+  viewIndex = group.z;
   let option = coarsening();
   if (lane == 0u) {
     isCellSkipped = lists[view.cellTotalsAt + group.x * 4u + option] == 0u || isHidden(boxOfCell(cells[group.x]));
@@ -39,7 +40,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   if (workgroupUniformLoad(&isCellSkipped)) { return; }
 
   let index = group.x * CELL_INSTANCES + lane;
-  let word = select(0u, lists[index], index < view.instanceCount);
+  let word = select(0u, lists[view.instancesAt + index], index < view.instanceCount);
   var placed: Placed;
   var range = vec2u(0u);
   if (word != 0u) {
@@ -56,9 +57,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   let places = allocate(lane, vec2u(COUNT_OBJECTS, queueCounter(1u)), select(vec2u(0u), vec2u(1u, batches), passes));
   if (!passes) { return; }
 
-  lists[index] = word | DRAWN;
+  lists[view.instancesAt + index] = word | DRAWN;
   // Slot 0 is left out, so that an id of 0 is no triangle.
-  objects[places.x] = objectOf(index, placed, 1u + atomicLoad(&slotsBeforeCell) + before - range.x);
-  let item = Item(places.x, range.x, range.y);
+  let object = view.objectsAt + places.x;
+  objects[object] = objectOf(index, placed, 1u + atomicLoad(&slotsBeforeCell) + before - range.x);
+  let item = Item(object, range.x, range.y);
   if (height == 1u) { writePieces(1u, item, places.y); } else { enqueue(height, item); }
 }

@@ -17,27 +17,31 @@ export const depthPyramid = definePass({
  * that are merged so come twice: each build fills one copy, and clears the other for the next.
  */
 export interface PyramidShape {
-  /** For even and odd builds, four words for each level: where it is built, its width and height, and where it was. */
-  levels: number[][];
+  /** By view, then for even and odd builds, four words for each level: where it is built, its size, and where it was. */
+  levels: number[][][];
   texels: number;
 }
 
 /** Sizes round up, so that a texel always covers the same power of two of pixels, at odd sizes too. */
-export function pyramidShape(width: number, height: number): PyramidShape {
-  const shape: PyramidShape = { levels: [[], []], texels: COARSE_TEXELS };
-  for (let level = 0, coarseEnd = 0; level < PYRAMID_LEVELS; level++) {
-    const [columns, rows] = [width, height].map((pixels) => Math.ceil(pixels / (level > 0 ? 2 << level : 1)));
-    const [first, second] =
-      level < FINE_LEVELS ? [shape.texels, shape.texels] : [coarseEnd, coarseEnd + columns * rows];
-    shape.levels[0].push(first, columns, rows, second);
-    shape.levels[1].push(second, columns, rows, first);
-    if (level < FINE_LEVELS) shape.texels += columns * rows;
-    else coarseEnd = second + columns * rows;
-  }
-  return shape;
+export function pyramidShape(width: number, height: number, views: number): PyramidShape {
+  let coarseEnd = 0;
+  let texels = COARSE_TEXELS;
+  const levels = Array.from({ length: views }, () => {
+    const [even, odd]: number[][] = [[], []];
+    for (let level = 0; level < PYRAMID_LEVELS; level++) {
+      const [columns, rows] = [width, height].map((pixels) => Math.ceil(pixels / (level > 0 ? 2 << level : 1)));
+      const [first, second] = level < FINE_LEVELS ? [texels, texels] : [coarseEnd, coarseEnd + columns * rows];
+      even.push(first, columns, rows, second);
+      odd.push(second, columns, rows, first);
+      if (level < FINE_LEVELS) texels += columns * rows;
+      else coarseEnd = second + columns * rows;
+    }
+    return [even, odd];
+  });
+  return { levels, texels };
 }
 
 export function buildPyramid(painting: Painting): void {
-  painting.dispatch(depthPyramid, 0, Math.ceil(painting.area.width / 32), Math.ceil(painting.area.height / 32));
+  painting.dispatch(depthPyramid, 0, Math.ceil(painting.size.width / 32), Math.ceil(painting.size.height / 32));
   painting.memory.pyramidBuilds++;
 }

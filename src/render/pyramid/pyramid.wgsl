@@ -16,7 +16,7 @@ fn farthestPixel(texel: vec2u) -> f32 {
     if (any(pixel >= view.size)) { continue; }
     let nearest = nearestAt(pixel);
     // The late phase draws over the hardware's early result, and wins all ties there. This copy settles them by id.
-    if (view.usesHardware != 0u) { visibility[pixel.y * view.size.x + pixel.x] = nearest; }
+    if (view.usesHardware != 0u) { visibility[pixelAt(pixel)] = nearest; }
     store(0u, pixel, bitcast<f32>(nearest.y));
     farthest = min(farthest, bitcast<f32>(nearest.y));
   }
@@ -25,6 +25,7 @@ fn farthestPixel(texel: vec2u) -> f32 {
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(local_invocation_index) lane: u32) {
+  viewIndex = thread.z;
   tile[lane] = farthestPixel(thread.xy);
   store(1u, thread.xy, tile[lane]);
   workgroupBarrier();

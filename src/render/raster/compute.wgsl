@@ -10,6 +10,9 @@ const PIXELS_PER_SHARE_THREAD = 16;
 const MAX_THREADS_PER_COLUMN = 16;
 
 const NONE = 0xffffffffu;
+// Specks pile up deep on a pixel, and most are hidden as they land. The id pass skips runs that have no other kind.
+const MAX_SPECK = 4;
+const MAY_WIN = 1u << 31u;
 
 fn shareCounter() -> u32 {
   return COUNT_SHARES + select(phase(), 2u, isStage(STAGE_IDS));
@@ -17,15 +20,15 @@ fn shareCounter() -> u32 {
 
 // The items of this dispatch. The id pass comes once, for the runs of both phases.
 fn itemRange() -> vec2u {
-  if (isStage(STAGE_SHARES)) { return vec2u(0u, min(atomicLoad(&counters[shareCounter()]), view.shareCapacity)); }
-  let early = atomicLoad(&counters[COUNT_COMPUTE_RUNS]);
-  return vec2u(early * phase(), early + atomicLoad(&counters[COUNT_COMPUTE_RUNS + 1u]));
+  if (isStage(STAGE_SHARES)) { return vec2u(0u, min(atomicLoad(&counters[viewIndex][shareCounter()]), view.shareCapacity)); }
+  let early = atomicLoad(&counters[viewIndex][COUNT_COMPUTE_RUNS]);
+  return vec2u(early * phase(), early + atomicLoad(&counters[viewIndex][COUNT_COMPUTE_RUNS + 1u]));
 }
 
 // Queues a share for each `RUN_TRIANGLES` threads. If the list is full the caller draws the triangle: slow, but whole.
 fn shareOut(id: u32, threads: u32) -> bool {
   let shares = (threads + RUN_TRIANGLES - 1u) / RUN_TRIANGLES;
-  let first = atomicAdd(&counters[shareCounter()], shares);
+  let first = atomicAdd(&counters[viewIndex][shareCounter()], shares);
   for (var share = first; share < min(first + shares, view.shareCapacity); share++) {
     lists[view.sharesAt + share * 2u] = id;
     lists[view.sharesAt + share * 2u + 1u] = (share - first) * RUN_TRIANGLES;
@@ -41,14 +44,14 @@ fn isMaskedOut(triangle: Triangle, clip: mat3x4f, pixel: vec2u) -> bool {
   return !passesMask(MaskedFragment(object.material, object.state, pixel, weights.frontFacing, vertexAlpha, at));
 }
 
-// `thread` is this thread's place among those that share the triangle, or NONE.
-fn rasterise(slot: u32, index: u32, thread: u32) {
+// `thread` is this thread's place among those that share the triangle, or NONE. Returns whether it may show.
+fn rasterise(slot: u32, index: u32, thread: u32) -> bool {
   let id = (slot << TRIANGLE_BITS) | index;
   let triangle = triangleOfSlot(slot, index);
-  if (!triangle.exists) { return; }
+  if (!triangle.exists) { return false; }
   let clip = clipCorners(triangle, localCorners(triangle));
   let screen = setUp(clip, hasState(triangle, IS_TWO_SIDED));
-  if (any(screen.low > screen.high)) { return; }
+  if (any(screen.low > screen.high)) { return false; }
 
   let masked = WITH_MASKS && hasState(triangle, IS_MASKED);
   let width = screen.high.x - screen.low.x + 1;
@@ -60,32 +63,40 @@ fn rasterise(slot: u32, index: u32, thread: u32) {
     columns = vec2i(screen.low.x + i32(thread) % width);
     rowOffset = i32(thread) / width;
     rowStep = perColumn;
-    if (rowOffset >= perColumn) { return; }
+    if (rowOffset >= perColumn) { return false; }
   } else if (width * (screen.columnPixels + COLUMN_COST) > select(MAX_ALONE, MAX_ALONE_MASKED, masked)) {
-    if (shareOut(id, u32(width * perColumn))) { return; }
+    if (shareOut(id, u32(width * perColumn))) { return true; }
   }
 
+  let isSpeck = width * screen.columnPixels <= MAX_SPECK;
+  var mayWin = false;
   for (var x = columns.x; x <= columns.y; x++) {
     let rows = rowsInColumn(screen, x);
     for (var y = rows.x + rowOffset; y <= rows.y; y += rowStep) {
       let depth = depthAt(screen, vec2i(x, y));
-      let pixel = u32(y) * view.size.x + u32(x);
+      let pixel = pixelAt(vec2u(vec2i(x, y)));
       if (depth > 1.0) { continue; }
       if (masked && (!mayShow(pixel, bitcast<u32>(depth)) || isMaskedOut(triangle, clip, vec2u(vec2i(x, y))))) { continue; }
-      writePixel(pixel, bitcast<u32>(depth), id);
+      mayWin |= writePixel(pixel, bitcast<u32>(depth), id, isSpeck);
     }
   }
+  return mayWin;
 }
 
 // A workgroup takes one run or share, so compilers can see that its object and cluster need loading only once.
 @compute @workgroup_size(RUN_TRIANGLES)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_index) lane: u32) {
+  viewIndex = group.z;
   let range = itemRange();
   let isShare = isStage(STAGE_SHARES);
   for (var item = range.x + group.x; item < range.y; item += groups.x) {
     let at = select(computeRunAt(item), view.sharesAt + item * 2u, isShare);
-    let firstId = lists[at] * select(RUN_TRIANGLES, 1u, isShare);
+    let word = lists[at];
+    if (isStage(STAGE_IDS) && !isShare && word < MAY_WIN) { continue; }
+    let firstId = select(word % MAY_WIN * RUN_TRIANGLES, word, isShare);
     let index = firstId % (1u << TRIANGLE_BITS) + select(lane, 0u, isShare);
-    rasterise(firstId >> TRIANGLE_BITS, index, select(NONE, lists[at + 1u] + lane, isShare));
+    let mayWin = rasterise(firstId >> TRIANGLE_BITS, index, select(NONE, lists[at + 1u] + lane, isShare));
+    // Several threads may write this, all with the same value.
+    if (HAS_ID_PASS && mayWin && !isShare && word < MAY_WIN) { lists[at] = word | MAY_WIN; }
   }
 }

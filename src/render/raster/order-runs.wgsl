@@ -8,7 +8,7 @@ const_assert SCAN_ROW * SCAN_ROW == GROUP_SIZE;
 fn runsOfGroup(group: u32) -> vec4u {
   let at = COUNT_HARDWARE_RUNS + (phase() * ORDER_GROUPS + group) * BIN_COUNT;
   var runs: vec4u;
-  for (var bin = 0u; bin < BIN_COUNT; bin++) { runs[bin] = atomicLoad(&counters[at + bin]); }
+  for (var bin = 0u; bin < BIN_COUNT; bin++) { runs[bin] = atomicLoad(&counters[viewIndex][at + bin]); }
   return runs;
 }
 
@@ -27,6 +27,7 @@ fn main(
   @builtin(num_workgroups) groups: vec3u,
   @builtin(local_invocation_index) lane: u32,
 ) {
+  viewIndex = group.z;
   if (lane == 0u) { isIdle = group.x > 0u && all(runsOfGroup(group.x) == vec4u(0u)); }
   if (workgroupUniformLoad(&isIdle)) { return; }
 
@@ -41,9 +42,9 @@ fn main(
   let binStarts = vec4u(0u, totals.x, totals.x + totals.y, totals.x + totals.y + totals.z);
   if (group.x == 0u && lane < BIN_COUNT) {
     let draw = COUNT_DRAWS + lane * 4u;
-    atomicStore(&counters[draw], totals[lane] * RUN_TRIANGLES * 3u);
-    atomicStore(&counters[draw + 1u], 1u);
-    atomicStore(&counters[draw + 2u], binStarts[lane] * RUN_TRIANGLES * 3u);
+    atomicStore(&counters[viewIndex][draw], totals[lane] * RUN_TRIANGLES * 3u);
+    atomicStore(&counters[viewIndex][draw + 1u], 1u);
+    atomicStore(&counters[viewIndex][draw + 2u], binStarts[lane] * RUN_TRIANGLES * 3u);
   }
 
   let slotsPerLane = slotsPerOrderGroup() / GROUP_SIZE;

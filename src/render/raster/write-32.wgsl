@@ -4,7 +4,10 @@ fn mayShow(index: u32, depth: u32) -> bool {
   return view.debug == DEBUG_OVERDRAW || depth >= atomicLoad(&visibility[index * 2u + 1u]);
 }
 
-fn writePixel(index: u32, depth: u32, id: u32) {
+const HAS_ID_PASS = true;
+
+// Returns false if the fragment is known to be hidden. Finding out makes the thread wait, so it must be asked for.
+fn writePixel(index: u32, depth: u32, id: u32, isAsked: bool) -> bool {
   let storedId = &visibility[index * 2u];
   let storedDepth = &visibility[index * 2u + 1u];
   if (isStage(STAGE_IDS) && view.debug == DEBUG_OVERDRAW) {
@@ -14,7 +17,10 @@ fn writePixel(index: u32, depth: u32, id: u32) {
   } else if (isStage(STAGE_LATE) && view.usesHardware != 0u) {
     // The hardware's early result has been merged in, and its id must go when its depth does.
     if (atomicMax(storedDepth, depth) < depth) { atomicStore(storedId, 0u); }
+  } else if (isAsked && view.debug != DEBUG_OVERDRAW) {
+    return atomicMax(storedDepth, depth) <= depth;
   } else {
     atomicMax(storedDepth, depth);
   }
+  return true;
 }

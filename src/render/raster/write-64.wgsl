@@ -5,6 +5,9 @@ fn mayShow(index: u32, depth: u32) -> bool {
   return true;
 }
 
-fn writePixel(index: u32, depth: u32, id: u32) {
+const HAS_ID_PASS = false;
+
+fn writePixel(index: u32, depth: u32, id: u32, isAsked: bool) -> bool {
   atomicStoreMax(&visibility[index], vec2u(id, depth));
+  return true;
 }

@@ -21,12 +21,13 @@ fn accumulate(pixel: vec2u, color: vec4f) -> vec4f {
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
+  viewIndex = thread.z;
   let pixel = thread.xy;
   if (any(pixel >= view.size) || any(view.origin + pixel >= textureDimensions(picture))) { return; }
   let nearest = nearestAt(pixel);
   if (nearest.x == 0u && view.chunk.x > 0u) { return; }
   // The next chunk's ids mean other triangles. It gets the depth alone, and shades only where it draws over that.
-  if (view.chunk.x + 1u < view.chunk.y) { visibility[pixel.y * view.size.x + pixel.x] = vec2u(0u, nearest.y); }
+  if (view.chunk.x + 1u < view.chunk.y) { visibility[pixelAt(pixel)] = vec2u(0u, nearest.y); }
   var color = colorAt(nearest.x, pixel);
   if (view.sampleCount > 1u) { color = accumulate(pixel, color); }
   let encoded = srgbFromLinear(color.rgb / max(color.a, 1e-6));

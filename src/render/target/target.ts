@@ -19,6 +19,8 @@ export type Target = HTMLCanvasElement | OffscreenCanvas | GPUTexture | Size;
 
 /** The three kinds of target behind one face. */
 export interface Surface {
+  /** What it draws into, which other views may share. */
+  readonly target: object;
   /** Read each frame: a canvas can change its size at any time. */
   readonly size: Size;
   /** Whether colours are stored without their alpha multiplied in. */
@@ -61,6 +63,7 @@ function canvasSurface({ device }: Gpu, canvas: HTMLCanvasElement | OffscreenCan
   const usage = TextureUsage.STORAGE_BINDING | TextureUsage.RENDER_ATTACHMENT;
 
   return {
+    target: canvas,
     size: canvas,
     straightAlpha: false,
     texture() {
@@ -86,6 +89,7 @@ function textureSurface(texture: GPUTexture): Surface {
     );
   }
   return {
+    target: texture,
     size: { width: texture.width, height: texture.height },
     straightAlpha: false,
     compositeFormat: direct ? undefined : format,

@@ -61,7 +61,7 @@ fn localCorners(triangle: Triangle) -> mat3x3f {
 
 fn project(triangle: Triangle, local: vec3f) -> vec4f {
   let clip = view.clipFromRelative * vec4f(vec4f(local, 1.0) * triangle.object.relativeFromLocal, 1.0);
-  return vec4f(clip.xy, fitDepth(clip.z, view.depthRange), clip.w);
+  return vec4f(clip.xy, fitDepth(clip.z, depthRanges[viewIndex].xy), clip.w);
 }
 
 // A line is the triangles aab and bba. Moves a corner out by half a pixel each way, to make them a rectangle.
