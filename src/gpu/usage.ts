@@ -4,6 +4,7 @@ export const BufferUsage = {
   MAP_WRITE: 0x2,
   COPY_SRC: 0x4,
   COPY_DST: 0x8,
+  INDEX: 0x10,
   UNIFORM: 0x40,
   STORAGE: 0x80,
   INDIRECT: 0x100,

@@ -7,7 +7,7 @@ import type { Painting } from './painting.js';
 import type { Plan } from './plan.js';
 import { buildPyramid, depthPyramid } from './pyramid/pyramid.js';
 import { computeRasterFor, rasteriseInCompute, writeComputeIds } from './raster/compute.js';
-import { BINS, binVariant, hardwareRaster, orderRuns, rasteriseInHardware } from './raster/hardware.js';
+import { BINS, binVariant, hardwareRaster, orderRuns, rasteriseInHardware, writeIndices } from './raster/hardware.js';
 import { drawDirect } from './raster/object-draws.js';
 import { shade } from './shade/shade.js';
 import { composite, compositeProgram } from './target/composite.js';
@@ -123,7 +123,7 @@ export async function prepareFrame(gpu: Gpu, plan: Plan, compositeFormat?: GPUTe
   const passes = [shade, countInstances, selectInstances, selectGroups, selectClusters];
   if (plan.compute) passes.unshift(computeRasterFor(gpu, plan));
   if (plan.culling) passes.push(depthPyramid);
-  if (plan.hardware && plan.encode === 'gpu') passes.push(orderRuns);
+  if (plan.hardware && plan.encode === 'gpu') passes.push(orderRuns, writeIndices);
   await Promise.all([
     ...passes.map((pass) => pipelines.prepare(pass, plan.features & pass.features)),
     ...(plan.hardware ? BINS.map((bin) => pipelines.prepare(hardwareRaster, binVariant(bin, plan.features))) : []),

@@ -62,6 +62,8 @@ export const ViewUniform = defineStruct('View', {
   sharesAt: 'u32',
   shareCapacity: 'u32',
   orderGroups: 'u32',
+  /** How many runs the index buffer holds. */
+  indexedRuns: 'u32',
   objectsAt: 'u32',
   pixelsAt: 'u32',
   spillStart: 'u32',
@@ -102,6 +104,9 @@ const ObjectState = { MIRRORED: 256, LATE: 512 } as const;
 export const Stage = { LATE: 1, SHARES: 2, IDS: 4, HEIGHT: 8 } as const;
 export const STAGE_COUNT = Stage.HEIGHT * (geometry.MAX_TREE_HEIGHT + 1);
 
+/** The arguments of an indexed indirect draw, and then of a plain one. */
+export const DRAW_WORDS = 5 + 4;
+
 /** Word offsets in a view's counters. "By phase" is early, then late. */
 export const Counter = {
   DEPTH_RANGE: 0,
@@ -125,12 +130,13 @@ export const Counter = {
   /** By phase, then for the id pass. */
   SHARES: 22,
   REPORTED_OBJECTS: 25,
-  /** Arguments of an indirect draw for each bin. */
+  INDEXED_RUNS: 26,
+  /** `DRAW_WORDS` for each bin. */
   DRAWS: 32,
   /** By region and coarsening. */
-  REGION_SLOTS: 48,
+  REGION_SLOTS: 68,
   /** By phase, ordering workgroup and bin. */
-  HARDWARE_RUNS: 48 + (4 * scene.CHUNK_INSTANCES) / scene.CELL_INSTANCES / REGION_CELLS,
+  HARDWARE_RUNS: 68 + (4 * scene.CHUNK_INSTANCES) / scene.CELL_INSTANCES / REGION_CELLS,
 } as const;
 export const COUNTER_WORDS = Counter.HARDWARE_RUNS + 2 * ORDER_GROUPS * scene.BIN_COUNT;
 
@@ -158,7 +164,7 @@ const constants = [
     { INSTANCE: scene.Instance.quads, MATERIAL: scene.Material.quads, TEXTURE_SLOT: scene.TextureSlot.quads },
     'QUADS_OF_',
   ),
-  wgslConstants({ COUNTER_WORDS, MAX_BATCH_VIEWS }),
+  wgslConstants({ COUNTER_WORDS, DRAW_WORDS, MAX_BATCH_VIEWS }),
   wgslConstants(geometry.Attribute, 'HAS_'),
   wgslConstants(geometry.STREAM_BITS, 'BITS_OF_'),
   wgslConstants({ ...scene.State, ...ObjectState }, 'IS_'),

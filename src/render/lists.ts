@@ -28,6 +28,8 @@ const MAX_TRIANGLES = 1e9;
 const MAX_CPU_ENCODED_TRIANGLES = 200e6;
 /** Until their levels arrive, meshes are drawn in full or as rough roots. This keeps those frames quick. */
 const MAX_ROUGH_CLUSTERS = 2 ** 18;
+/** Two million triangles, in 24 MiB. Any more are drawn without indices, at about half the rate. */
+const MAX_INDEXED_RUNS = 2 ** 16;
 const MIN_SHARES = 2 ** 16;
 const ITEM_WORDS = 3;
 
@@ -69,7 +71,8 @@ export function layOutLists(store: SceneStore, plan: Plan, pixels: number) {
   const words = sharesAt + shareCapacity * 2;
   checkLimits(store, plan, slots, words * 4);
   const starts = { instancesAt: 0, cellTotalsAt: instances, slotsAt, queuesAt, runsAt, sharesAt };
-  return { ...starts, slotCount: slots + 1, shareCapacity, objectCount: instances, words, groups };
+  const indexedRuns = plan.hardware && plan.encode === 'gpu' ? Math.min(runs, MAX_INDEXED_RUNS) : 0;
+  return { ...starts, indexedRuns, slotCount: slots + 1, shareCapacity, objectCount: instances, words, groups };
 }
 
 function checkLimits({ totals, instances, gpu }: SceneStore, plan: Plan, slots: number, listBytes: number): void {
@@ -83,8 +86,8 @@ function checkLimits({ totals, instances, gpu }: SceneStore, plan: Plan, slots: 
   if (plan.lodError === 0)
     refuseAbove(byCpu ? MAX_CPU_ENCODED_TRIANGLES : MAX_TRIANGLES, totals.full.triangles, 'triangles');
   if (byCpu) refuseAbove(CHUNK_INSTANCES, instances.end, 'instances');
-  // A vertex index has 32 bits.
-  refuseAbove(2 ** (32 - TRIANGLE_BITS) / 3 - 1, slots, 'clusters');
+  // A corner's number has 31 bits.
+  refuseAbove(2 ** (31 - TRIANGLE_BITS) / 3 - 1, slots, 'clusters');
   if (listBytes > gpu.maxBindingBytes) {
     const [needed, most] = [listBytes, gpu.maxBindingBytes].map(mebibytes);
     throw new DrawlessError(

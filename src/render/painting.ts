@@ -1,3 +1,4 @@
+import { RUN_TRIANGLES } from '../geometry/layout.js';
 import { viewOf } from '../gpu/bind-groups.js';
 import type { Gpu } from '../gpu/gpu.js';
 import type { Program } from '../gpu/program.js';
@@ -67,8 +68,8 @@ export class Painting {
 
     const { buffers: scene, textures } = store.flush();
     const { RENDER_ATTACHMENT, TEXTURE_BINDING, STORAGE_BINDING } = TextureUsage;
-    const buffer = (label: string, bytes: number) =>
-      gpu.scratch.buffer(label, bytes * jobs.length, BufferUsage.STORAGE | BufferUsage.COPY_DST);
+    const buffer = (label: string, bytes: number, usage: number = BufferUsage.COPY_DST) =>
+      gpu.scratch.buffer(label, bytes * jobs.length, BufferUsage.STORAGE | usage);
     const texture = (label: string, used: boolean, format: GPUTextureFormat, usage: number) =>
       viewOf(
         gpu.scratch.texture(label, used ? area.width : 1, used ? area.height : 1, format, usage | TEXTURE_BINDING),
@@ -93,6 +94,7 @@ export class Painting {
       coarsePyramid: pyramid.coarse,
       objects: buffer('objects', this.lists.objectCount * VisibleObject.words * 4),
       lists: buffer('lists', this.lists.words * 4),
+      indices: buffer('indices', this.lists.indexedRuns * RUN_TRIANGLES * 3 * 4, BufferUsage.INDEX),
       visibility: buffer('visibility', pixels * 8),
       hardwareIds: texture('hardware ids', plan.hardware, ID_FORMAT, RENDER_ATTACHMENT),
       hardwareDepth: texture('hardware depth', plan.hardware, DEPTH_FORMAT, RENDER_ATTACHMENT),

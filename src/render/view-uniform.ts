@@ -45,6 +45,7 @@ function writeShared({ store, plan, size, lists, chunk, chunks, sample }: Painti
   u32[at.objectDraws] = Number(plan.encode !== 'gpu');
   u32[at.slotCount] = lists.slotCount;
   u32[at.shareCapacity] = lists.shareCapacity;
+  u32[at.indexedRuns] = lists.indexedRuns;
   u32[at.orderGroups] = lists.groups.order;
   u32[at.instanceCount] = chunks[chunk].count;
   u32[at.sceneVersion] = store.heaps.version;

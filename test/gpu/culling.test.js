@@ -138,7 +138,7 @@ onBothDevices((gpu) => {
       return { commands, uploadBytes };
     };
     const few = await commandsFor(10, 1);
-    expect(few.commands).toBeLessThan(30);
+    expect(few.commands).toBeLessThan(40);
     expect(few.uploadBytes).toBeLessThan(1024);
     expect(await commandsFor(100_000, 1)).toEqual(few);
     expect(await commandsFor(1000, 1000)).toEqual(few);
@@ -161,9 +161,10 @@ onBothDevices((gpu) => {
     expect(middleOf(await gpu.shoot(view))).toEqual(GREEN);
   });
 
-  test('70,000 meshes of one triangle are all drawn', async () => {
+  // More runs than the index buffer holds, too.
+  test.each(['hardware', 'compute'])('70,000 meshes of one triangle are all drawn: %s', async (raster) => {
     const [width, height] = [280, 250];
-    const { scene, view } = gpu.stage({ width, height, camera: { ...FACING_QUAD, orthoHeight: height } });
+    const { scene, view } = gpu.stage({ width, height, raster, camera: { ...FACING_QUAD, orthoHeight: height } });
     for (let i = 0; i < width * height; i++) {
       const mesh = scene.createMesh({ positions: [0.2, 0.2, 0, 0.9, 0.2, 0, 0.5, 0.9, 0] });
       scene.add({ mesh, position: [(i % width) - width / 2, Math.floor(i / width) - height / 2, 0] });

@@ -3,23 +3,25 @@ import { BIN_COUNT, State } from '../../scene/layout.js';
 import lod from '../cull/lod.wgsl';
 import orderGroups from '../cull/order-groups.wgsl';
 import scan from '../cull/scan.wgsl';
-import { Counter, Feature } from '../layout.js';
+import { Counter, DRAW_WORDS, Feature } from '../layout.js';
 import type { Painting } from '../painting.js';
 import { type BindingName, definePass } from '../pass.js';
 import projection from '../projection.wgsl';
 import slots from '../slots.wgsl';
 import { triangleReads, triangleSources } from '../vertex/vertex.js';
 import source from './hardware.wgsl';
+import indices from './indices.wgsl';
 import mask from './mask.wgsl';
 import orderRunsSource from './order-runs.wgsl';
 import snap from './snap.wgsl';
+import writeIndicesSource from './write-indices.wgsl';
 
 export const ID_FORMAT = 'r32uint';
 export const DEPTH_FORMAT = 'depth32float';
 export const BINS = Array.from({ length: BIN_COUNT }, (_, bin) => bin);
 /** A variant is the scene's features, with the bin above them. */
 const BIN_SHIFT = 8;
-const DRAW_BYTES = 16;
+const INDEXED_DRAW_BYTES = 20;
 
 export const orderRuns = definePass({
   label: 'encode draws',
@@ -28,12 +30,20 @@ export const orderRuns = definePass({
   sources: [projection, slots, scan, lod, orderGroups, orderRunsSource],
 });
 
+export const writeIndices = definePass({
+  label: 'write indices',
+  reads: [...triangleReads, 'lists'],
+  writes: ['counters', 'indices'],
+  features: Feature.WIDENING | Feature.SPILL,
+  sources: [...triangleSources, indices, writeIndicesSource],
+});
+
 export const hardwareRaster: RenderProgram<BindingName> = {
   ...definePass({
     label: 'hardware raster',
     reads: [...triangleReads, 'lists'],
     writes: [],
-    sources: [...triangleSources, snap, mask, source],
+    sources: [...triangleSources, snap, mask, indices, source],
   }),
   state(variant, module) {
     const bin = variant >> BIN_SHIFT;
@@ -70,15 +80,20 @@ export function hardwarePass(
   painting.gpu.recorder.renderPass(painting.labelOf(hardwareRaster, stage), targets, draw);
 }
 
-/** Draws the clusters that culling marked in this phase, with one indirect draw for each bin. */
+/** Draws the clusters that culling marked in this phase, with the indirect draws that the GPU wrote for each bin. */
 export function rasteriseInHardware(painting: Painting, stage: number, over: boolean): void {
   painting.dispatch(orderRuns, stage, painting.lists.groups.order);
+  painting.dispatch(writeIndices, stage, painting.lists.groups.runs);
   hardwarePass(painting, stage, over, (pass) => {
+    const { counters } = painting.bindings;
+    pass.setIndexBuffer(painting.bindings.indices, 'uint32');
     pass.setBindGroup(0, painting.bindGroup(hardwareRaster, stage));
     for (const bin of BINS) {
       pass.setPipeline(painting.gpu.pipelines.render(hardwareRaster, binVariant(bin, painting.plan.features)));
-      pass.drawIndirect(painting.bindings.counters, Counter.DRAWS * 4 + bin * DRAW_BYTES);
+      const at = (Counter.DRAWS + bin * DRAW_WORDS) * 4;
+      pass.drawIndexedIndirect(counters, at);
+      pass.drawIndirect(counters, at + INDEXED_DRAW_BYTES);
     }
-    return BIN_COUNT;
+    return BIN_COUNT * 2;
   });
 }

@@ -1,4 +1,4 @@
-// The hardware rasteriser. Vertices are pulled, three for each triangle, since WebGPU has no primitive id by default.
+// The hardware rasteriser. WebGPU has no primitive id by default, so a triangle's first vertex carries its id.
 
 struct Corner { @builtin(position) position: vec4f, @location(0) @interpolate(flat) id: u32 }
 
@@ -9,23 +9,35 @@ struct MaskedCorner {
   @location(1) uvAndAlpha: vec3f,
 }
 
-fn triangleId(vertex: u32) -> u32 {
-  let index = vertex / 3u;
-  if (view.objectDraws != 0u) { return index; }
-  return lists[view.runsAt + index / RUN_TRIANGLES] * RUN_TRIANGLES + index % RUN_TRIANGLES;
-}
+struct Pulled { id: u32, triangle: Triangle, vertex: u32, position: vec4f }
 
-fn snappedCorner(triangle: Triangle, corner: u32) -> vec4f {
-  if (!triangle.exists) { return vec4f(0.0, 0.0, -1.0, 1.0); }
-  let clip = clipCorner(triangle, corner);
-  if (!isSnappable(clip)) { return clip; }
-  return vec4f(snap(clip) / subpixelsPerNdc() * clip.w, clip.zw);
+// `index` is from the index buffer or, for what that had no room for, counts the corners.
+fn pull(index: u32) -> Pulled {
+  var corner = index;
+  let isShared = (index & (IS_INDEXED | IS_CORNER)) == IS_INDEXED;
+  if (index >= IS_INDEXED) {
+    corner = ((index % IS_INDEXED) >> INDEX_RUN_SHIFT) * RUN_TRIANGLES * 3u + select(index % IS_CORNER, 0u, isShared);
+  }
+  var id = corner / 3u;
+  if (view.objectDraws == 0u) { id = lists[view.runsAt + id / RUN_TRIANGLES] * RUN_TRIANGLES + id % RUN_TRIANGLES; }
+  let triangle = loadTriangle(id);
+  let vertex = select(triangle.corners[corner % 3u], index % IS_CORNER, isShared);
+  if (!triangle.exists) { return Pulled(id, triangle, vertex, vec4f(0.0, 0.0, -1.0, 1.0)); }
+
+  var clip: vec4f;
+  if (isWidened(triangle)) {
+    clip = clipCorners(triangle, localCorners(triangle))[corner % 3u];
+  } else {
+    clip = project(triangle, localPosition(triangle, vertex));
+  }
+  if (isSnappable(clip)) { clip = vec4f(snap(clip) / subpixelsPerNdc() * clip.w, clip.zw); }
+  return Pulled(id, triangle, vertex, clip);
 }
 
 @vertex
-fn opaqueVertex(@builtin(vertex_index) vertex: u32) -> Corner {
-  let id = triangleId(vertex);
-  return Corner(snappedCorner(loadTriangle(id), vertex % 3u), id);
+fn opaqueVertex(@builtin(vertex_index) index: u32) -> Corner {
+  let pulled = pull(index);
+  return Corner(pulled.position, pulled.id);
 }
 
 @fragment
@@ -34,13 +46,12 @@ fn opaqueFragment(@location(0) @interpolate(flat) id: u32) -> @location(0) u32 {
 }
 
 @vertex
-fn maskedVertex(@builtin(vertex_index) vertex: u32) -> MaskedCorner {
-  let id = triangleId(vertex);
-  let triangle = loadTriangle(id);
-  let object = triangle.object;
-  let own = triangle.corners[vertex % 3u];
-  let uvAndAlpha = vec3f(vertexUv(triangle, own, maskUvSet(object)), vertexColor(triangle, own).a);
-  return MaskedCorner(snappedCorner(triangle, vertex % 3u), vec3u(id, object.material, object.state), uvAndAlpha);
+fn maskedVertex(@builtin(vertex_index) index: u32) -> MaskedCorner {
+  let pulled = pull(index);
+  let object = pulled.triangle.object;
+  let uv = vertexUv(pulled.triangle, pulled.vertex, maskUvSet(object));
+  let alpha = vertexColor(pulled.triangle, pulled.vertex).a;
+  return MaskedCorner(pulled.position, vec3u(pulled.id, object.material, object.state), vec3f(uv, alpha));
 }
 
 @fragment

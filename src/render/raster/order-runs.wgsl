@@ -19,6 +19,16 @@ fn runsOfSlot(slot: u32) -> vec4u {
   return select(vec4u(0u), vec4u(runs), vec4u(0u, 1u, 2u, 3u) == vec4u(extractBits(word, SLOT_BIN_SHIFT, 2u)));
 }
 
+// A bin has an indexed draw for the runs that the index buffer has room for, and a plain one for any after those.
+fn writeDraws(bin: u32, first: u32, end: u32) {
+  const CORNERS = RUN_TRIANGLES * 3u;
+  let indexed = min(vec2u(first, end), vec2u(view.indexedRuns));
+  let plain = max(vec2u(first, end), vec2u(view.indexedRuns));
+  var args = array((indexed.y - indexed.x) * CORNERS, 1u, indexed.x * CORNERS, 0u, 0u, (plain.y - plain.x) * CORNERS, 1u, plain.x * CORNERS);
+  for (var i = 0u; i < 8u; i++) { atomicStore(&counters[viewIndex][COUNT_DRAWS + bin * DRAW_WORDS + i], args[i]); }
+  if (bin == BIN_COUNT - 1u) { atomicStore(&counters[viewIndex][COUNT_INDEXED_RUNS], indexed.y); }
+}
+
 var<workgroup> isIdle: bool;
 
 @compute @workgroup_size(GROUP_SIZE)
@@ -40,12 +50,7 @@ fn main(
   }
   let totals = scan(lane, everyones).total;
   let binStarts = vec4u(0u, totals.x, totals.x + totals.y, totals.x + totals.y + totals.z);
-  if (group.x == 0u && lane < BIN_COUNT) {
-    let draw = COUNT_DRAWS + lane * 4u;
-    atomicStore(&counters[viewIndex][draw], totals[lane] * RUN_TRIANGLES * 3u);
-    atomicStore(&counters[viewIndex][draw + 1u], 1u);
-    atomicStore(&counters[viewIndex][draw + 2u], binStarts[lane] * RUN_TRIANGLES * 3u);
-  }
+  if (group.x == 0u && lane < BIN_COUNT) { writeDraws(lane, binStarts[lane], binStarts[lane] + totals[lane]); }
 
   let slotsPerLane = slotsPerOrderGroup() / GROUP_SIZE;
   let first = (group.x * GROUP_SIZE + lane) * slotsPerLane;

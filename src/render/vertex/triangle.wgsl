@@ -83,8 +83,3 @@ fn clipCorners(triangle: Triangle, local: mat3x3f) -> mat3x4f {
   if (!isWidened(triangle)) { return corners; }
   return mat3x4f(widen(triangle, corners, 0u), widen(triangle, corners, 1u), widen(triangle, corners, 2u));
 }
-
-fn clipCorner(triangle: Triangle, corner: u32) -> vec4f {
-  if (isWidened(triangle)) { return clipCorners(triangle, localCorners(triangle))[corner]; }
-  return project(triangle, localPosition(triangle, triangle.corners[corner]));
-}

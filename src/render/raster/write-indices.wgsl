@@ -1,0 +1,16 @@
+// Writes the index buffer for as many of the hardware's runs as it has room for.
+@compute @workgroup_size(RUN_TRIANGLES)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_index) lane: u32) {
+  let end = atomicLoad(&counters[viewIndex][COUNT_INDEXED_RUNS]);
+  for (var place = group.x; place < end; place += groups.x) {
+    let run = lists[view.runsAt + place];
+    let triangle = triangleOfSlot(run / RUNS_PER_SLOT, run % RUNS_PER_SLOT * RUN_TRIANGLES + lane);
+    var codes = IS_CORNER + lane * 3u + vec3u(0u, 1u, 2u);
+    // A widened corner depends on its triangle.
+    if (!isWidened(triangle)) { codes = vec3u(codes.x, triangle.corners.yz); }
+    if (!triangle.exists) { codes = vec3u(0u); }
+    for (var corner = 0u; corner < 3u; corner++) {
+      indices[(place * RUN_TRIANGLES + lane) * 3u + corner] = IS_INDEXED | (place << INDEX_RUN_SHIFT) | codes[corner];
+    }
+  }
+}
