@@ -15,6 +15,9 @@ const BATCHES_PER_WORKER = 4;
 const MIN_BATCH_TRIANGLES = 20_000;
 const MAX_BATCH_TRIANGLES = 250_000;
 
+/** A larger file will want all workers, which start while it is parsed. */
+const WARM_UP_BYTES = 4e6;
+
 /** Reads and decodes files in workers. */
 export class FileLoader implements Loader {
   private readonly pool: WorkerPool;
@@ -46,9 +49,10 @@ export class FileLoader implements Loader {
     return this.session(source, outer, async (signal, decodeImage) => {
       const [bytes, place] = isLocation(source) ? [undefined, source] : [source, baseUrl];
       const request = { bytes, url: place && this.platform.toUrl(place).href, scene, allowExternal };
-      const data = await this.pool.run('readModel', request, signal, (done, total) =>
-        onProgress({ stage: 'reading', done, total }),
-      );
+      const data = await this.pool.run('readModel', request, signal, (done, total) => {
+        if (done === total && total > WARM_UP_BYTES) this.pool.warmUp();
+        onProgress({ stage: 'reading', done, total });
+      });
       const total = data.meshes.length + data.images.length;
       let done = 0;
       const count = <R>(result: R, items: number) => {

@@ -49,6 +49,11 @@ export class WorkerPool {
     return result.finally(() => (own.onabort = null)) as Promise<Awaited<ReturnType<Tasks[Name]>>>;
   }
 
+  /** Starts all workers now, for work that is known to follow. */
+  warmUp(): void {
+    while (this.seats.size < this.size) this.rest(this.hire());
+  }
+
   dispose(): void {
     this.queue.clear();
     for (const seat of this.seats) this.dismiss(seat);
@@ -81,7 +86,7 @@ export class WorkerPool {
     const seat: Seat = {
       worker: this.platform.spawnWorker(
         (message) => this.receive(seat, message as Reply),
-        (error) => seat.job && this.cancel(seat.job, locate('A worker failed', error, 'limit')),
+        (error) => (seat.job ? this.cancel(seat.job, locate('A worker failed', error, 'limit')) : this.dismiss(seat)),
       ),
     };
     this.seats.add(seat);
@@ -97,11 +102,15 @@ export class WorkerPool {
     }
     if ('error' in reply) job.reject(new DrawlessError(reply.error.code, reply.error.message));
     else job.resolve(reply.result);
+    this.rest(seat);
+    this.startJobs();
+  }
+
+  private rest(seat: Seat): void {
     seat.job = undefined;
     seat.worker.setBusy(false);
     seat.idleTimer = setTimeout(() => this.dismiss(seat), IDLE_MS);
     seat.idleTimer.unref?.();
-    this.startJobs();
   }
 
   private dismiss(seat: Seat): void {

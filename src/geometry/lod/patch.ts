@@ -4,8 +4,11 @@ import { surfaceArea } from '../triangles.js';
 import { columnsOf, type Vertices } from '../vertices.js';
 
 /** A normal that turns by one radian over some distance counts as this share of that distance in error. */
-const NORMAL_WEIGHT = Number(process.env.NW ?? 0.1);
+const NORMAL_WEIGHT = 0.1;
 const COLOR_WEIGHT = 1;
+/** The edges after halving are longer than those that are measured. */
+const UV_WEIGHT = 0.5;
+const PALETTE_WEIGHT = 100;
 
 /** Why a vertex must stay where it is. */
 export const Hold = {
@@ -108,5 +111,5 @@ function weighAttributes(
 function uvWeight(indices: Uint32Array, flat: Float32Array): number {
   const edge = Math.sqrt((surfaceArea(indices, flat, 3) * 12) / indices.length);
   // With no area, as in a palette, any change can be another colour.
-  return edge > 0 ? 0.5 / edge : 100;
+  return edge > 0 ? UV_WEIGHT / edge : PALETTE_WEIGHT;
 }
