@@ -1,4 +1,5 @@
 // One engine in one mode on one scene, in a process of its own. It answers the requests of run.js.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { setImmediate as nextTick } from 'node:timers/promises';
 import sharp from 'sharp';
 import { SCENES } from './scenes/catalog.js';
@@ -100,15 +101,23 @@ const requests = {
     return { frameMs, cpuMs: median(waited, 'cpuMs'), latencyMs };
   },
 
-  async finish({ picturePath, hasReference }) {
+  async finish({ picturePath, referencePath }) {
     const { data, raw } = await takePicture();
     if (!data.some(Boolean)) throw new Error('the picture is blank');
     if (picturePath) await sharp(data, { raw }).toFile(picturePath);
     const details = { gpuBytes: engine.gpuBytes(), ...(await engine.details?.()) };
-    if (!hasReference || engine.lacksReference) return { ...details, pictureError: null };
+    if (!referencePath || engine.lacksReference) return { ...details, pictureError: null };
     if (!engine.fullDetail) return { ...details, pictureError: 0 };
-    engine.fullDetail();
-    const full = (await takePicture()).data;
+    if (!existsSync(referencePath)) {
+      engine.fullDetail();
+      // With small bindings Drawless refuses full detail of a large scene.
+      const reference = await takePicture().catch((error) =>
+        error.code === 'limit' ? undefined : Promise.reject(error),
+      );
+      if (!reference) return { ...details, pictureError: null };
+      writeFileSync(referencePath, reference.data);
+    }
+    const full = readFileSync(referencePath);
     return {
       ...details,
       pictureError: data.reduce((sum, value, i) => sum + Math.abs(value - full[i]), 0) / data.length,

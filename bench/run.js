@@ -1,6 +1,7 @@
 // Runs Drawless and its peers side by side. docs/performance.md has the method.
 import { fork } from 'node:child_process';
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import * as parse from '../src/cli/parse.ts';
@@ -31,6 +32,8 @@ const { size, json, only, seed, frames, pictures, quality } = command.opts();
 const names = command.args.length > 0 ? command.args : ALL;
 for (const name of names) if (!ALL.includes(name)) command.error(`error: there is no scene ${name}`, { exitCode: 2 });
 if (pictures) mkdirSync(pictures, { recursive: true });
+const references = mkdtempSync(join(tmpdir(), 'drawless-bench-'));
+process.on('exit', () => rmSync(references, { recursive: true }));
 
 /** A row's process. After its first error it is asked nothing more. */
 function start(scene, name) {
@@ -63,7 +66,10 @@ async function measure(scene) {
   for (let run = 0; run < RUNS; run++) for (const { runs, ask } of players) runs.push(await ask('run'));
   for (const { row, runs, ask, stop } of players) {
     const picturePath = pictures && join(pictures, `${scene}-${row.engine}-${row.mode}.png`);
-    const details = await ask('finish', { picturePath, hasReference: quality && !SCENES[scene].tooLargeForFullDetail });
+    // Drawless's modes share one picture at full detail.
+    const reference = join(references, `${scene} ${row.engine} ${row.engine === 'drawless' ? '' : row.mode}`);
+    const referencePath = quality && !SCENES[scene].tooLargeForFullDetail && reference;
+    const details = await ask('finish', { picturePath, referencePath });
     for (const field of ['frameMs', 'cpuMs', 'latencyMs']) row[field] = row.error ? null : median(runs, field);
     Object.assign(row, details, { size: `${size.width}x${size.height}` });
     stop();

@@ -28,18 +28,15 @@ export function checkNumbers<T extends ArrayLike<number>>(name: string, values: 
   return values;
 }
 
-/** `checkNumbers` for long arrays, several times as fast: numbers whose sum is finite are all finite. */
+/** `checkNumbers` for many 4x4 matrices, several times as fast: numbers whose sum is finite are all finite. */
 export function checkMatrices<T extends ArrayLike<number>>(name: string, values: T, length?: number): T {
   const lengths = length === undefined ? [] : [length];
   if (!ArrayBuffer.isView(values) || values.length !== (length ?? values.length))
     return checkNumbers(name, values, ...lengths);
   let sum = 0;
+  // A matrix's bottom row is not used.
   for (let i = 0, end = values.length; i < end; i += 8) {
-    sum +=
-      values[i] +
-      values[i + 1] +
-      (values[i + 2] + values[i + 3]) +
-      (values[i + 4] + values[i + 5] + (values[i + 6] + values[i + 7]));
+    sum += values[i] + values[i + 1] + values[i + 2] + (values[i + 4] + values[i + 5] + values[i + 6]);
   }
   return Number.isFinite(sum) ? values : checkNumbers(name, values);
 }

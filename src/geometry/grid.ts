@@ -1,6 +1,6 @@
 // Positions are snapped to a grid that all of a mesh's clusters share, so that each needs few bits and none cracks.
 import type { Bounds } from './bounds.js';
-import { Attribute, RUN_TRIANGLES } from './layout.js';
+import { Attribute } from './layout.js';
 import { openPlaces } from './triangles.js';
 import { firstEqual, type Vertices } from './vertices.js';
 
@@ -10,7 +10,7 @@ const STEPS_PER_MESH = 2 ** 14;
 /** Flat shading shows a moved vertex sooner, and leaves the normals' bits to spend. */
 const FINER_WITHOUT_NORMALS = 2 ** 7;
 /** Boxes and slabs meet their neighbours exactly, and cost too little to matter. */
-const MAX_EXACT_TRIANGLES = RUN_TRIANGLES * 2;
+const MAX_EXACT_TRIANGLES = 64;
 const EDGE_SAMPLES = 1024;
 
 function longestSide({ min, max }: Bounds): number {

@@ -11,7 +11,7 @@ export const MAX_CLUSTER_TRIANGLES = 1 << TRIANGLE_BITS;
 /** All that 8-bit indices allow, so that faceted meshes, which share few vertices, still fill their clusters. */
 export const MAX_CLUSTER_VERTICES = 255;
 /** Rasterisers take a cluster in runs of this many triangles, so that a box does not pay for 128. */
-export const RUN_TRIANGLES = 32;
+export const RUN_TRIANGLES = 16;
 export const LEVEL_BITS = 5;
 export const MAX_LEVELS = 1 << LEVEL_BITS;
 

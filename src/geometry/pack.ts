@@ -7,6 +7,9 @@ import type { MeshData, Topology } from './mesh-data.js';
 import { ClusterPacker } from './pack-cluster.js';
 import { highHalfAbove } from './quantize.js';
 
+/** A mesh this small would gain less from levels than they cost to build. */
+const MAX_PLAIN_TRIANGLES = 32;
+
 export interface Counts {
   clusters: number;
   runs: number;
@@ -42,7 +45,7 @@ export interface FirstMesh {
 /** Checks a mesh, and packs its full detail under a rough root. */
 export function packMesh(data: MeshData): FirstMesh {
   const base = buildBaseMesh(data);
-  const worthLevels = base.topology === 'triangles' && base.indices.length > RUN_TRIANGLES * 3;
+  const worthLevels = base.topology === 'triangles' && base.indices.length > MAX_PLAIN_TRIANGLES * 3;
   return { packed: pack(base, quickLevels(base)), base: worthLevels ? base : undefined };
 }
 

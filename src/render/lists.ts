@@ -29,8 +29,9 @@ const MAX_CPU_ENCODED_TRIANGLES = 200e6;
 /** Until their levels arrive, meshes are drawn in full or as rough roots. This keeps those frames quick. */
 const MAX_ROUGH_CLUSTERS = 2 ** 18;
 /** Two million triangles, in 24 MiB. Any more are drawn without indices, at about half the rate. */
-const MAX_INDEXED_RUNS = 2 ** 16;
+const MAX_INDEXED_RUNS = 2 ** 21 / RUN_TRIANGLES;
 const MIN_SHARES = 2 ** 16;
+const MAX_SHARES = 2 ** 21;
 const ITEM_WORDS = 3;
 
 export type Lists = ReturnType<typeof layOutLists>;
@@ -62,12 +63,11 @@ export function layOutLists(store: SceneStore, plan: Plan, pixels: number) {
     nodes: groupsFor(itemsAt(2) * TREE_FAN),
     clusters: groupsFor(itemsAt(1) * BATCH_CLUSTERS),
     order: groupsFor(slots, Math.min(ORDER_GROUPS, plan.maxGroups)),
-    // The rasteriser's workgroups are half the size.
-    runs: groupsFor(runs * RUN_TRIANGLES) * 2,
-    shares: groupsFor(pixels / 4) * 2,
+    runs: groupsFor(runs * RUN_TRIANGLES),
+    shares: groupsFor(pixels / 4),
   };
   const sharesAt = runsAt + runs;
-  const shareCapacity = plan.compute ? Math.max(Math.ceil(pixels / 4), MIN_SHARES) : 0;
+  const shareCapacity = plan.compute ? Math.min(Math.max(Math.ceil(pixels / 2), MIN_SHARES), MAX_SHARES) : 0;
   const words = sharesAt + shareCapacity * 2;
   checkLimits(store, plan, slots, words * 4);
   const starts = { instancesAt: 0, cellTotalsAt: instances, slotsAt, queuesAt, runsAt, sharesAt };

@@ -25,7 +25,7 @@ export interface ViewSettings {
   cull: boolean;
   /** How far, in pixels, the detail that is drawn may be from the full. Default 1; 0 is full detail. */
   lodError: number;
-  /** Room in a frame's lists, at about 22 bytes each. A frame that needs more is drawn coarser. Default 3 million. */
+  /** Room in a frame's lists, at about 38 bytes each. A frame that needs more is drawn coarser. Default 2 million. */
   maxClusters: number;
   /** False colours that show how the frame is drawn. Default 'none'. */
   debug: (typeof DEBUG_VIEWS)[number];
@@ -43,7 +43,7 @@ export const DEFAULT_SETTINGS: ViewSettings = {
   raster: 'auto',
   cull: true,
   lodError: 1,
-  maxClusters: 3_000_000,
+  maxClusters: 2_000_000,
   debug: 'none',
   freezeCulling: false,
 };

@@ -12,6 +12,9 @@ const { anchor: ANCHOR, mesh: MESH, material: MATERIAL } = Instance.at;
 
 /** The instance records: a mesh, a material and a transform each. They are known by their index. */
 export class InstanceTable {
+  /** Each record's anchor once more, since placing overwrites whole records. */
+  private anchors = new Uint32Array(0);
+
   constructor(
     private readonly store: SceneStore,
     readonly heap: Heap,
@@ -24,15 +27,20 @@ export class InstanceTable {
 
   /** The first of `count` new records, which must then be assigned and placed. */
   allocate(count: number): number {
-    return count > 0 ? this.heap.allocate(count * QUADS) / QUADS : 0;
+    const first = count > 0 ? this.heap.allocate(count * QUADS) / QUADS : 0;
+    if (this.end > this.anchors.length) {
+      const grown = new Uint32Array(this.heap.u32.length / STRIDE);
+      grown.set(this.anchors);
+      this.anchors = grown;
+    }
+    return first;
   }
 
   free(first: number, count: number): void {
     if (count === 0) return;
-    for (let index = first; index < first + count; index++) {
-      this.releaseParts(index);
-      this.store.spaces.release(this.heap.u32[index * STRIDE + ANCHOR]);
-    }
+    this.releaseParts(first, count);
+    for (let index = first; index < first + count; index++) this.store.spaces.release(this.anchors[index]);
+    this.anchors.fill(0, first, first + count);
     this.heap.clear(first * QUADS, count * QUADS);
     this.heap.free(first * QUADS, count * QUADS);
   }
@@ -48,82 +56,97 @@ export class InstanceTable {
   assign(first: number, count: number, mesh: Mesh, material: Material): void {
     mesh.addUsers(count);
     material.addUsers(count);
+    this.releaseParts(first, count);
     for (let index = first; index < first + count; index++) {
-      this.releaseParts(index);
       this.heap.u32[index * STRIDE + MESH] = mesh.address;
       this.heap.u32[index * STRIDE + MATERIAL] = material.address;
     }
     this.heap.touch(first * QUADS, count * QUADS);
   }
 
-  /** Sets transforms within `space` from column-major 4x4 matrices. With a `step` of 0 all get the first. */
-  place(first: number, count: number, space: Space, matrices: ArrayLike<number>, step: 0 | 16): void {
+  /**
+   * Sets the transforms within `space` of records that share a mesh and a material. The matrices are copied in whole,
+   * which is several times as fast as a loop, and the few words that are not theirs are then written again.
+   */
+  place(first: number, space: Space, matrices: ArrayLike<number>): void {
+    const { u32, f32 } = this.heap;
+    const count = matrices.length / 16;
+    const mesh = u32[first * STRIDE + MESH];
+    const material = u32[first * STRIDE + MATERIAL];
+    f32.set(matrices, first * STRIDE);
     for (let i = 0; i < count; ) {
-      const from = i * step;
-      const anchor = this.store.spaces.anchorFor(space, matrices[from + 12], matrices[from + 13], matrices[from + 14]);
-      i += this.placeAround(anchor, first + i, count - i, matrices, from, step);
+      const anchor = this.store.spaces.anchorFor(
+        space,
+        matrices[i * 16 + 12],
+        matrices[i * 16 + 13],
+        matrices[i * 16 + 14],
+      );
+      i = this.attach(anchor, first, i, matrices, mesh, material);
     }
     this.heap.touch(first * QUADS, count * QUADS);
   }
 
   /** Grows `bounds` to hold the instances, in world space. Spaces must be up to date. */
   includeIn(bounds: Bounds, first: number, count: number): void {
-    const { f32, u32 } = this.heap;
+    const { f32 } = this.heap;
     for (let index = first; index < first + count; index++) {
-      const { space, pivot } = this.store.spaces.anchor(u32[index * STRIDE + ANCHOR]);
+      const { space, pivot } = this.store.spaces.anchor(this.anchors[index]);
       for (let row = 0; row < 3; row++) {
-        for (let column = 0; column < 4; column++) local[column * 4 + row] = f32[index * STRIDE + row * 4 + column];
+        for (let at = row; at < 16; at += 4) local[at] = f32[index * STRIDE + at];
         local[12 + row] += pivot[row];
       }
       includeBox(bounds, (this.meshOf(index) as Mesh).summary, mat4d.multiply(space.worldFromLocal, local, world));
     }
   }
 
-  /** The inner loop of bulk updates. It stops at a translation that needs another anchor, and says how far it came. */
-  private placeAround(
+  /** The inner loop of bulk updates, from matrix `start`. Returns the first that needs another anchor, or the end. */
+  private attach(
     anchor: Anchor,
     first: number,
-    count: number,
-    m: ArrayLike<number>,
     start: number,
-    step: number,
+    m: ArrayLike<number>,
+    mesh: number,
+    material: number,
   ): number {
     const { f32, u32 } = this.heap;
+    const { anchors } = this;
     const { address, region, pivot } = anchor;
-    const { 0: pivotX, 1: pivotY, 2: pivotZ } = pivot;
     const { 0: regionX, 1: regionY, 2: regionZ } = region;
+    const hasPivot = pivot[0] !== 0 || pivot[1] !== 0 || pivot[2] !== 0;
     // A bundler turns a module's constants into variables, which the loop would load again and again.
-    const [stride, anchorAt, reach] = [STRIDE, ANCHOR, REGION_REACH];
-    for (let i = 0, from = start, at = first * stride; i < count; i++, from += step, at += stride) {
-      const x = m[from + 12];
-      const y = m[from + 13];
-      const z = m[from + 14];
+    const [stride, anchorAt, meshAt, materialAt, reach] = [STRIDE, ANCHOR, MESH, MATERIAL, REGION_REACH];
+    const count = m.length / 16;
+    for (let i = start, at = (first + start) * stride; i < count; i++, at += stride) {
+      const x = m[i * 16 + 12];
+      const y = m[i * 16 + 13];
+      const z = m[i * 16 + 14];
       const isOutside = Math.abs(x - regionX) > reach || Math.abs(y - regionY) > reach || Math.abs(z - regionZ) > reach;
-      if (isOutside && i > 0) return i;
-      if (u32[at + anchorAt] !== address) {
+      if (isOutside && i > start) return i;
+      if (anchors[first + i] !== address) {
         anchor.users++;
-        this.store.spaces.release(u32[at + anchorAt]);
-        u32[at + anchorAt] = address;
+        this.store.spaces.release(anchors[first + i]);
+        anchors[first + i] = address;
       }
-      f32[at] = m[from];
-      f32[at + 1] = m[from + 4];
-      f32[at + 2] = m[from + 8];
-      f32[at + 3] = x - pivotX;
-      f32[at + 4] = m[from + 1];
-      f32[at + 5] = m[from + 5];
-      f32[at + 6] = m[from + 9];
-      f32[at + 7] = y - pivotY;
-      f32[at + 8] = m[from + 2];
-      f32[at + 9] = m[from + 6];
-      f32[at + 10] = m[from + 10];
-      f32[at + 11] = z - pivotZ;
+      u32[at + anchorAt] = address;
+      u32[at + meshAt] = mesh;
+      u32[at + materialAt] = material;
+      if (!hasPivot) continue;
+      f32[at + 12] = x - pivot[0];
+      f32[at + 13] = y - pivot[1];
+      f32[at + 14] = z - pivot[2];
     }
     return count;
   }
 
-  private releaseParts(index: number): void {
-    this.meshOf(index)?.addUsers(-1);
-    this.materialOf(index)?.addUsers(-1);
+  private releaseParts(first: number, count: number): void {
+    const { u32 } = this.heap;
+    const isLike = (a: number, b: number) =>
+      u32[a * STRIDE + MESH] === u32[b * STRIDE + MESH] && u32[a * STRIDE + MATERIAL] === u32[b * STRIDE + MATERIAL];
+    for (let start = first, end = first; start < first + count; start = end) {
+      while (end < first + count && isLike(start, end)) end++;
+      this.meshOf(start)?.addUsers(start - end);
+      this.materialOf(start)?.addUsers(start - end);
+    }
   }
 }
 

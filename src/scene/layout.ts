@@ -13,17 +13,19 @@ export function splitCoordinate(value: number, cells: Int32Array, cellAt: number
   offsets[at] = value - cell * WORLD_CELL_SIZE;
 }
 
-// A mat3x4f here holds the three rows of an affine transform, so `vec4f(p, 1) * rows` applies it.
-
+/** A column-major matrix relative to the anchor, as users give them, with other words in place of its bottom row. */
 export const Instance = defineStruct('Instance', {
-  anchorFromLocal: 'mat3x4f',
+  xAxis: 'vec3f',
   anchor: 'u32',
+  yAxis: 'vec3f',
   /** 0 in a free record. */
   mesh: 'u32',
+  zAxis: 'vec3f',
   material: 'u32',
+  translation: 'vec3f',
 });
 
-/** Where a parent node has put its children. See spaces.ts. */
+/** Where a parent node has put its children; see spaces.ts. A mat3x4f is a transform's rows: `vec4f(p, 1) * rows`. */
 export const Anchor = defineStruct('Anchor', { cellFromAnchor: 'mat3x4f', cell: 'vec3i' });
 
 export const Mesh = defineStruct('Mesh', {

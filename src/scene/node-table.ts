@@ -20,6 +20,8 @@ const INSTANCE_COUNT = 6;
 const IS_SET = 7;
 const STRIDE = 8;
 
+const IDENTITIES = Float32Array.from({ length: 256 * 16 }, (_, i) => Number((i % 16) % 5 === 0));
+
 export interface Part {
   mesh: Mesh;
   material: Material;
@@ -140,12 +142,17 @@ export class NodeTable {
     const first = this.giveInstances(node, count);
     this.links[node * STRIDE + IS_SET] = 1;
     this.instances.assign(first, count, mesh, material);
-    this.instances.place(first, count, this.spaceOf(node), matrices ?? mat4d.identity(), matrices ? 16 : 0);
+    if (matrices) {
+      this.placeInSet(node, 0, matrices);
+      return;
+    }
+    for (let done = 0; done < count; done += IDENTITIES.length / 16)
+      this.placeInSet(node, done, IDENTITIES.subarray(0, (count - done) * 16));
   }
 
   placeInSet(node: number, offset: number, matrices: ArrayLike<number>): void {
     const [first] = this.instancesOf(node);
-    this.instances.place(first + offset, matrices.length / 16, this.spaceOf(node), matrices, 16);
+    this.instances.place(first + offset, this.spaceOf(node), matrices);
   }
 
   private giveInstances(node: number, count: number): number {
@@ -163,7 +170,8 @@ export class NodeTable {
 
   private placeParts(node: number): void {
     const [first, count] = this.instancesOf(node);
-    if (count > 0) this.instances.place(first, count, this.spaceOf(this.parentOf(node)), this.matrixOf(node), 0);
+    for (let i = first; i < first + count; i++)
+      this.instances.place(i, this.spaceOf(this.parentOf(node)), this.matrixOf(node));
   }
 
   private spaceOf(node: number): Space {

@@ -161,15 +161,21 @@ onBothDevices((gpu) => {
     expect(middleOf(await gpu.shoot(view))).toEqual(GREEN);
   });
 
-  // More runs than the index buffer holds, too.
+  // Drawn twice, they are more runs than the index buffer holds.
   test.each(['hardware', 'compute'])('70,000 meshes of one triangle are all drawn: %s', async (raster) => {
     const [width, height] = [280, 250];
     const { scene, view } = gpu.stage({ width, height, raster, camera: { ...FACING_QUAD, orthoHeight: height } });
+    const green = flat(scene, GREEN);
     for (let i = 0; i < width * height; i++) {
       const mesh = scene.createMesh({ positions: [0.2, 0.2, 0, 0.9, 0.2, 0, 0.5, 0.9, 0] });
-      scene.add({ mesh, position: [(i % width) - width / 2, Math.floor(i / width) - height / 2, 0] });
+      for (const z of [-1, 0])
+        scene.add({
+          mesh,
+          material: z < 0 ? undefined : green,
+          position: [(i % width) - width / 2, Math.floor(i / width) - height / 2, z],
+        });
     }
-    expect(countPixels(await gpu.shoot(view))).toBe(70_000);
+    expect(countPixels(await gpu.shoot(view), ([red, , , alpha]) => red === 0 && alpha > 0)).toBe(70_000);
   });
 
   test('a scene past the limit of CPU encoding is refused by name', async () => {

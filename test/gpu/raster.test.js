@@ -98,7 +98,7 @@ onBothDevices((gpu) => {
 
   test('large triangles are whole when the list that shares them out is full', async () => {
     const { scene, view } = gpu.stage({ width: 64, height: 64, raster: 'compute', cull: false, camera: FACING_QUAD });
-    // Each triangle takes eight shares, of 65,536.
+    // Each triangle takes sixteen shares, of 65,536.
     const count = 4300;
     const transforms = Array.from({ length: count }, (_, i) => translation(0, 0, -1 - i / count)).flat();
     const mesh = scene.createMesh(QUAD);

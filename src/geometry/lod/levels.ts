@@ -13,17 +13,21 @@ import { enclose, type LodCluster, sphereAround } from './spheres.js';
 
 /** Levels go on until there are this few triangles, so that a distant instance costs next to nothing. */
 const ROOT_TRIANGLES = 16;
-/** A mesh of more clusters goes straight to a quarter, which saves a quarter of its memory and building time. */
+/** A mesh past either of these goes straight to a quarter, which saves a quarter of its memory and building time. */
 const DENSE_CLUSTERS = 128;
+const CREASED_VERTICES_PER_TRIANGLE = 0.6;
 /** A level that keeps more than this share of the triangles would cost memory, and save nothing. */
 const MIN_PROGRESS = 0.9;
 
 /** The clusters of each level, from full detail to a single root. Moved vertices are added to the mesh's. */
 export function buildLevels(mesh: BaseMesh): LodCluster[][] {
   const levels = [fullDetail(mesh)];
+  const isHeavy =
+    levels[0].length > DENSE_CLUSTERS ||
+    mesh.vertices.count > (mesh.indices.length / 3) * CREASED_VERTICES_PER_TRIANGLE;
   let surface = surveySurface(mesh.vertices, mesh.indices);
   for (let level = levels[0]; indexCount(level) > ROOT_TRIANGLES * 3 && levels.length < MAX_LEVELS - 1; ) {
-    const next = reduce(mesh, surface, level, levels.length === 1 && level.length > DENSE_CLUSTERS ? 1 / 4 : 1 / 2);
+    const next = reduce(mesh, surface, level, levels.length === 1 && isHeavy ? 1 / 4 : 1 / 2);
     if (indexCount(next) > indexCount(level) * MIN_PROGRESS) {
       for (const each of level) each.parent = undefined;
       break;

@@ -17,10 +17,11 @@ fn place(instance: Instance) -> Placed {
   let anchor = loadAnchor(instance.anchor);
   let mesh = loadMesh(instance.mesh);
   let corner = relativeCorner(anchor.cell);
+  let anchorFromLocal = mat4x3f(instance.xAxis, instance.yAxis, instance.zAxis, instance.translation);
   var rows: mat3x4f;
   for (var i = 0u; i < 3u; i++) {
     let row = anchor.cellFromAnchor[i];
-    rows[i] = instance.anchorFromLocal * row.xyz + vec4f(0.0, 0.0, 0.0, row.w + corner[i]);
+    rows[i] = row.xyz * anchorFromLocal + vec4f(0.0, 0.0, 0.0, row.w + corner[i]);
   }
   let state = mesh.state | loadMaterial(instance.material).state;
   return Placed(Box(rows, mesh.center, mesh.extent, mesh.radius * greatestScale(rows), state), mesh, instance.material);

@@ -24,7 +24,7 @@ fn isInCut(object: Object, cluster: Cluster) -> bool {
   return true;
 }
 
-// What a thread has selected. `runs` has three bits for each cluster of its batch: how many go to compute.
+// What a thread has selected. `runs` has `SLOT_RUNS_BITS` for each cluster of its batch: how many go to compute.
 struct Selection { runs: u32, runCount: u32, clusters: u32, triangles: u32 }
 
 // Returns what the slot's word says besides its object.
@@ -35,7 +35,7 @@ fn route(selection: ptr<function, Selection>, place: u32, slot: u32, state: u32,
   let runs = (triangles + RUN_TRIANGLES - 1u) / RUN_TRIANGLES;
   let trianglePixels = pixelsAcross * inverseSqrt(f32(triangles) * 0.5);
   if (view.usesHardware == 0u || trianglePixels < view.splitPixels) {
-    (*selection).runs |= runs << (place * 3u);
+    (*selection).runs |= runs << (place * SLOT_RUNS_BITS);
     (*selection).runCount += runs;
     return 0u;
   }
@@ -86,21 +86,30 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: ve
     var firstSlot = 0u;
     if (first + lane < batches * lanesPerBatch) {
       let batch = loadItem(1u, (first + lane) / lanesPerBatch);
-      let object = objects[batch.object];
-      let seenEarly = isStage(STAGE_LATE) && (object.state & IS_LATE) == 0u;
-      firstSlot = object.slotOfRoot + batch.first;
-      for (var place = lane % lanesPerBatch; place < batch.end - batch.first; place += lanesPerBatch) {
-        let at = view.slotsAt + firstSlot + place;
-        if (!seenEarly || (lists[at] & SLOT_DEFERRED) != 0u) { lists[at] = batch.object | selectCluster(&selection, object, batch, place); }
+      if (batch.end > batch.first) {
+        let object = objects[batch.object];
+        let seenEarly = isStage(STAGE_LATE) && (object.state & IS_LATE) == 0u;
+        var words = 0u;
+        firstSlot = object.slotOfRoot + batch.first;
+        for (var place = lane % lanesPerBatch; place < batch.end - batch.first; place += lanesPerBatch) {
+          let at = view.slotsAt + firstSlot + place;
+          if (seenEarly && (lists[at] & SLOT_DEFERRED) == 0u) { continue; }
+          let word = selectCluster(&selection, object, batch, place);
+          lists[at] = batch.object | word;
+          words |= word;
+        }
+        // A thread that has seen a whole batch can spare the late phase from loading its object.
+        if (lanesPerBatch == 1u && (words & SLOT_DEFERRED) == 0u) { lists[itemAt(1u, first + lane) + 2u] = 0u; }
       }
     }
     clusters += selection.clusters;
     var next = allocate(lane, vec2u(COUNT_COMPUTE_RUNS + phase(), COUNT_TRIANGLES), vec2u(selection.runCount, selection.triangles)).x;
     next += phase() * atomicLoad(&counters[viewIndex][COUNT_COMPUTE_RUNS]);
     for (var slot = firstSlot; selection.runs != 0u; slot++) {
-      for (var run = 0u; run < (selection.runs & 7u); run++) { lists[computeRunAt(next + run)] = slot * RUNS_PER_SLOT + run; }
-      next += selection.runs & 7u;
-      selection.runs >>= 3u;
+      let runs = extractBits(selection.runs, 0u, SLOT_RUNS_BITS);
+      for (var run = 0u; run < runs; run++) { lists[computeRunAt(next + run)] = slot * RUNS_PER_SLOT + run; }
+      next += runs;
+      selection.runs >>= SLOT_RUNS_BITS;
     }
   }
   _ = allocate(lane, vec2u(COUNT_CLUSTERS), vec2u(clusters, 0u));

@@ -43,11 +43,15 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   let word = select(0u, lists[view.instancesAt + index], index < view.instanceCount);
   var placed: Placed;
   var range = vec2u(0u);
+  var passes = false;
   if (word != 0u) {
-    placed = place(loadInstance(index * QUADS_OF_INSTANCE));
-    range = clusterRange(placed.mesh, word, option);
+    let instance = loadInstance(index * QUADS_OF_INSTANCE);
+    range = clusterRange(loadMesh(instance.mesh), word, option);
+    if ((word & DRAWN) == 0u) {
+      placed = place(instance);
+      passes = !isHidden(placed.box);
+    }
   }
-  let passes = word != 0u && (word & DRAWN) == 0u && !isHidden(placed.box);
   let height = heightFor(range.y - range.x);
   let batches = select(0u, piecesOf(1u, Item(0u, range.x, range.y)), height == 1u);
 

@@ -3,7 +3,7 @@
 // It uses no workgroup memory and no barriers, which software drivers pay dearly for.
 
 // The most work that a thread does alone, in pixels. A masked pixel costs many plain ones.
-const MAX_ALONE = 96;
+const MAX_ALONE = 128;
 const MAX_ALONE_MASKED = 16;
 const COLUMN_COST = 3;
 const PIXELS_PER_SHARE_THREAD = 16;
@@ -83,13 +83,13 @@ fn rasterise(slot: u32, index: u32, thread: u32) -> bool {
   return mayWin;
 }
 
-// A workgroup takes one run or share, so compilers can see that its object and cluster need loading only once.
-@compute @workgroup_size(RUN_TRIANGLES)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_index) lane: u32) {
-  viewIndex = group.z;
+@compute @workgroup_size(GROUP_SIZE)
+fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
+  viewIndex = thread.z;
   let range = itemRange();
   let isShare = isStage(STAGE_SHARES);
-  for (var item = range.x + group.x; item < range.y; item += groups.x) {
+  let lane = thread.x % RUN_TRIANGLES;
+  for (var item = range.x + thread.x / RUN_TRIANGLES; item < range.y; item += groups.x * GROUP_SIZE / RUN_TRIANGLES) {
     let at = select(computeRunAt(item), view.sharesAt + item * 2u, isShare);
     let word = lists[at];
     if (isStage(STAGE_IDS) && !isShare && word < MAY_WIN) { continue; }

@@ -15,7 +15,7 @@ fn runsOfGroup(group: u32) -> vec4u {
 // A slot's runs in this phase, in its bin's component.
 fn runsOfSlot(slot: u32) -> vec4u {
   let word = lists[view.slotsAt + slot];
-  let runs = select(0u, extractBits(word, SLOT_RUNS_SHIFT, 3u), extractBits(word, SLOT_PHASE_SHIFT, 1u) == phase());
+  let runs = select(0u, extractBits(word, SLOT_RUNS_SHIFT, SLOT_RUNS_BITS), extractBits(word, SLOT_PHASE_SHIFT, 1u) == phase());
   return select(vec4u(0u), vec4u(runs), vec4u(0u, 1u, 2u, 3u) == vec4u(extractBits(word, SLOT_BIN_SHIFT, 2u)));
 }
 

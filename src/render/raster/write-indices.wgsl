@@ -1,8 +1,9 @@
 // Writes the index buffer for as many of the hardware's runs as it has room for.
-@compute @workgroup_size(RUN_TRIANGLES)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_index) lane: u32) {
+@compute @workgroup_size(GROUP_SIZE)
+fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
   let end = atomicLoad(&counters[viewIndex][COUNT_INDEXED_RUNS]);
-  for (var place = group.x; place < end; place += groups.x) {
+  let lane = thread.x % RUN_TRIANGLES;
+  for (var place = thread.x / RUN_TRIANGLES; place < end; place += groups.x * GROUP_SIZE / RUN_TRIANGLES) {
     let run = lists[view.runsAt + place];
     let triangle = triangleOfSlot(run / RUNS_PER_SLOT, run % RUNS_PER_SLOT * RUN_TRIANGLES + lane);
     var codes = IS_CORNER + lane * 3u + vec3u(0u, 1u, 2u);

@@ -21,7 +21,7 @@ fn debugColor(id: u32, pixel: vec2u) -> vec3f {
     case DEBUG_TRIANGLES: { color = scatteredColor(cluster * 131u + triangle.index); }
     case DEBUG_LOD: { color = heat(1.0 - f32(levelOf(triangle.cluster)) / 8.0); }
     default: {
-      let inHardware = view.objectDraws != 0u || extractBits(lists[view.slotsAt + (id >> TRIANGLE_BITS)], SLOT_RUNS_SHIFT, 3u) > 0u;
+      let inHardware = view.objectDraws != 0u || extractBits(lists[view.slotsAt + (id >> TRIANGLE_BITS)], SLOT_RUNS_SHIFT, SLOT_RUNS_BITS) > 0u;
       color = select(vec3f(0.0, 0.35, 1.0), vec3f(1.0, 0.35, 0.0), inHardware);
     }
   }
