@@ -3,14 +3,14 @@ import { dirname, join } from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { ASSETS, hasAssets, listModels, needingAssets, readAsset } from '../support/assets.js';
-import { useRenderer } from '../support/gpu.js';
+import { TOO_SLOW, useRenderer } from '../support/gpu.js';
 import { countDifferent, countPixels } from '../support/pictures.js';
 
 const gpu = useRenderer({ portable: true, splitPixels: 0 });
 /** Lines and points count as triangles here, and not in the index. */
 const HAS_LINES = /PrimitiveMode/;
 
-describe.skipIf(!hasAssets)(needingAssets('the sample models'), () => {
+describe.skipIf(!hasAssets || TOO_SLOW)(needingAssets('the sample models'), () => {
   test.each(listModels('gltf'))('$path has all its triangles, and shows', async ({ path, triangles }) => {
     const { scene, view } = gpu.stage({ width: 48, height: 48 });
     view.frame(await scene.load(join(ASSETS, path)));

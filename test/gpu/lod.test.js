@@ -168,7 +168,7 @@ describe('thin things keep their coverage while the camera backs away', () => {
     for (const distance of [3, 8, 20, 40]) {
       const covered = [0, 0];
       // Several nearby viewpoints, since a sliver covers a pixel's centre only by chance.
-      for (let nudge = 0; nudge < (distance > 10 ? 10 : 2); nudge++) {
+      for (let nudge = 0; nudge < (distance > 10 ? 40 : 2); nudge++) {
         const [x, y] = [spread(), spread()].map((value) => value * distance * 0.01);
         view.setCamera({ eye: [x, y, distance], target: [x, y, 0] });
         const result = await compare(view);

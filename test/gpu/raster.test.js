@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { vec3d } from 'wgpu-matrix';
 import { box, sphere } from '../../dist/node/index.js';
-import { MODES, onBothDevices, RASTERS } from '../support/gpu.js';
+import { IS_SWIFTSHADER, MODES, onBothDevices, RASTERS } from '../support/gpu.js';
 import {
   countDifferent,
   countPixels,
@@ -26,6 +26,18 @@ function hit(ray, [a, b, c]) {
   return weights.every((weight) => weight * weights[0] > 0) && distance > 0.01 ? distance : Infinity;
 }
 
+/** The step of the driver's grid, in pixels. */
+const STEP = 1 / (IS_SWIFTSHADER ? 16 : 256);
+/** Clipping makes new vertices, whose snapping moves an edge by up to half a step more. */
+const SHIFTS = [0, -1, 1].flatMap((x) => [0, -1, 1].map((y) => [(x * STEP) / 2, (y * STEP) / 2]));
+
+/** Where a rasteriser puts a vertex. SwiftShader's own snaps even those behind the eye. `focal` is in pixels. */
+function snapped([x, y, z], focal, raster) {
+  if (z > -0.01 && !(IS_SWIFTSHADER && raster !== 'compute')) return [x, y, z];
+  const step = (-z / focal) * STEP;
+  return [Math.round(x / step) * step, Math.round(y / step) * step, z];
+}
+
 onBothDevices((gpu) => {
   test.each(RASTERS)('%s matches a ray caster, from specks to triangles that pass behind the eye', async (raster) => {
     const [width, height] = [120, 90];
@@ -43,17 +55,22 @@ onBothDevices((gpu) => {
           mesh: scene.createMesh({ positions: corners.flat() }),
           material: flat(scene, color, { doubleSided: true }),
         });
-        return { corners, color };
+        return { corners: corners.map((corner) => snapped(corner, height / 2, raster)), color };
       });
-      const expected = image(width, height, (x, y) => {
+      const cast = (x, y) => {
         const ray = [(2 * x + 1 - width) / height, (height - 2 * y - 1) / height, -1];
         const distances = triangles.map(({ corners }) => hit(ray, corners));
         const nearest = Math.min(...distances);
         return nearest < Infinity ? triangles[distances.indexOf(nearest)].color : EMPTY;
+      };
+      const picture = await gpu.shoot(view);
+      const expected = image(width, height, (x, y) => {
+        const isDrawn = (color) => pixelAt(picture, x, y).every((value, i) => value === (color[i] ?? 255));
+        const [dx, dy] = SHIFTS.find(([dx, dy]) => isDrawn(cast(x + dx, y + dy))) ?? [0, 0];
+        return cast(x + dx, y + dy);
       });
       expect(countPixels(expected)).toBeGreaterThan(width * height * 0.3);
-      // Snapping moves an edge by up to 1/512 of a pixel.
-      expect(countDifferent(await gpu.shoot(view), expected), `seed ${seed}`).toBeLessThanOrEqual(8);
+      expect(countDifferent(picture, expected), `seed ${seed}`).toBeLessThanOrEqual(2);
     }
   });
 

@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { rock } from '../../bench/scenes/meshes.js';
 import { box } from '../../dist/node/index.js';
-import { RASTERS, useRenderer } from '../support/gpu.js';
+import { RASTERS, TOO_SLOW, useRenderer } from '../support/gpu.js';
 import { BLUE, countDifferent, countPixels, GREEN, middleOf, quadrantsOf, RED, WHITE } from '../support/pictures.js';
 import { FACING_QUAD, flat, QUAD, seededRandom, translation } from '../support/scenes.js';
 
@@ -59,7 +59,7 @@ test('a cell of instances is measured again when one of them moves', async () =>
   }
 });
 
-test('instances in several chunks hide each other rightly, in every way of drawing', async () => {
+test.skipIf(TOO_SLOW)('instances in several chunks hide each other rightly, in every way of drawing', async () => {
   const { scene, view } = gpu.stage({ width: 32, height: 32, camera: FACING_QUAD });
   const mesh = scene.createMesh(QUAD);
   const quarter = (color, i, z) =>
@@ -84,7 +84,7 @@ test('instances in several chunks hide each other rightly, in every way of drawi
   await expect(gpu.shoot(view, { encode: 'direct', freezeCulling: false })).rejects.toMatchObject({ code: 'limit' });
 });
 
-test('geometry beyond one binding is drawn', async () => {
+test.skipIf(TOO_SLOW)('geometry beyond one binding is drawn', async () => {
   const { scene, view } = gpu.stage({ width: 32, height: 32, camera: FACING_QUAD });
   const random = seededRandom(1);
   const count = 100_000;
@@ -111,7 +111,7 @@ test('geometry beyond one binding is drawn', async () => {
   expect(gpu.renderer.stats.gpuBytes).toBeLessThan(gpuBytes - 100 * 2 ** 20);
 });
 
-test('200 billion triangles are drawn, and full detail of them is refused', async () => {
+test.skipIf(TOO_SLOW)('200 billion triangles are drawn, and full detail of them is refused', async () => {
   const { scene, view } = gpu.stage({
     width: 64,
     height: 36,

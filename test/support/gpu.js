@@ -4,6 +4,10 @@ import { createRenderer } from '../../dist/node/index.js';
 /** Small enough that test scenes give both rasterisers work under 'auto'. */
 export const SPLIT_PIXELS = 6;
 
+export const IS_SWIFTSHADER = /swiftshader/.test(process.env.VK_ICD_FILENAMES);
+/** SwiftShader takes many minutes over the largest tests, so those run on the other drivers alone. */
+export const TOO_SLOW = IS_SWIFTSHADER;
+
 /** Watches the device itself, so that a leak cannot hide behind the renderer's own counts. */
 export function watchObjects(device) {
   const alive = new Set();
@@ -68,7 +72,8 @@ export function useRenderer(options = {}) {
 
 /** Runs a suite with all that the adapter offers, and again with no optional feature and default limits. */
 export function onBothDevices(suite) {
-  describe('with all features', () => suite(useRenderer()));
+  // SwiftShader has no 64-bit atomics, so both of its devices would draw in the same way.
+  if (!IS_SWIFTSHADER) describe('with all features', () => suite(useRenderer()));
   describe('with none', () => suite(useRenderer({ portable: true })));
 }
 

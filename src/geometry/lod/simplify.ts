@@ -15,6 +15,9 @@ export interface Simplified {
 const STUCK = 0.7;
 /** Smoothing loses up to this share of the area in a level. More means that thin parts or islands are vanishing. */
 const NORMAL_AREA_LOSS = 0.15;
+/** Islands this simple, such as rods, shrink with each collapse. Past a slight loss they are thinned out instead. */
+const BARE_ISLAND_TRIANGLES = 16;
+const SLIGHT_AREA_LOSS = 0.03;
 /** Moving an open edge can open a crack to the next mesh, so it waits until the group is this many pixels in radius. */
 const OPEN_EDGE_RADIUS_PIXELS = 16;
 const [LOCK, PROTECT] = [1, 2];
@@ -26,14 +29,19 @@ export function simplify(patch: Patch, share: number): Simplified {
   const target = Math.max(Math.floor((indices.length / 3) * share), 1) * 3;
   const isProgress = (result: Simplified) =>
     result.indices.length > 0 && result.indices.length <= indices.length * STUCK;
-  const expectedArea = surfaceArea(indices, positions, 3) * (1 - NORMAL_AREA_LOSS);
-  const lostArea = (result: Simplified) => Math.max(expectedArea - surfaceArea(result.indices, positions, 3), 0);
+  const area = surfaceArea(indices, positions, 3);
+  const lostArea = (result: Simplified, allowed = NORMAL_AREA_LOSS) =>
+    Math.max(area * (1 - allowed) - surfaceArea(result.indices, positions, 3), 0);
   const present = holds.reduce((all, hold) => all | hold, 0);
   // Holding edges and seams at any price would wreck what lies between them, so it goes only as far as this error.
   const price = present & (Hold.OPEN | Hold.SEAM) ? radius / OPEN_EDGE_RADIUS_PIXELS : NO_LIMIT;
 
   let result = collapse(patch, target, price, Hold.SHARED | Hold.OPEN, Hold.SEAM);
-  if (isProgress(result) && lostArea(result) === 0) return result;
+  if (isProgress(result) && lostArea(result, SLIGHT_AREA_LOSS) === 0) return result;
+  if (isProgress(result) && lostArea(result) === 0) {
+    const thinned = thinOut(patch, BARE_ISLAND_TRIANGLES);
+    return thinned && isProgress(thinned) ? thinned : result;
+  }
   if (share < 1 / 2) return simplify(patch, 1 / 2);
   const thinned = thinOut(patch);
   if (thinned && isProgress(thinned)) return thinned;

@@ -17,10 +17,11 @@ interface Island {
   area: number;
 }
 
-/** Undefined if the patch has too few islands. */
-export function thinOut(patch: Patch): Simplified | undefined {
+/** Undefined if the patch has too few islands, or they have more than `maxTriangles` each on average. */
+export function thinOut(patch: Patch, maxTriangles = Infinity): Simplified | undefined {
   const { free, held } = findIslands(patch);
-  if (free.length < MIN_ISLANDS) return undefined;
+  const triangles = (patch.indices.length - held.length) / 3;
+  if (free.length < MIN_ISLANDS || triangles > free.length * maxTriangles) return undefined;
   const ranks = curveRanks(free.map(({ center }) => center));
   const islands = [...free.keys()].sort((a, b) => ranks[a] - ranks[b]).map((i) => free[i]);
 

@@ -38,7 +38,7 @@ fn shareOut(id: u32, threads: u32) -> bool {
 
 fn isMaskedOut(triangle: Triangle, clip: mat3x4f, pixel: vec2u) -> bool {
   let object = triangle.object;
-  let weights = weightsAt(clip, pixel);
+  let weights = weightsAt(mat3x4f(snappedClip(clip[0]), snappedClip(clip[1]), snappedClip(clip[2])), pixel);
   let at = interpolateUv(cornerUvs(triangle, maskUvSet(object)), weights);
   let vertexAlpha = (cornerColors(triangle) * weights.at).a;
   return !passesMask(MaskedFragment(object.material, object.state, pixel, weights.frontFacing, vertexAlpha, at));

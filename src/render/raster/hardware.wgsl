@@ -11,6 +11,15 @@ struct MaskedCorner {
 
 struct Pulled { id: u32, triangle: Triangle, vertex: u32, position: vec4f }
 
+// SwiftShader projects vertices to 32-bit sixteenths of a pixel before it clips, and loses a triangle whose vertex is
+// so nearly level with the eye that they overflow. A rasteriser with a finer grid is some other one.
+fn offEyePlane(clip: vec4f) -> vec4f {
+  let sixteenths = abs(clip.xy) * vec2f(view.size) * 8.0;
+  let leastW = max(sixteenths.x, sixteenths.y) / 0x1p30f;
+  if (view.snapStep == 1.0 || view.perspective == 0.0 || abs(clip.w) >= leastW) { return clip; }
+  return vec4f(clip.xyz, select(-leastW, leastW, clip.w > 0.0));
+}
+
 // `index` is from the index buffer or, for what that had no room for, counts the corners.
 fn pull(index: u32) -> Pulled {
   var corner = index;
@@ -30,8 +39,7 @@ fn pull(index: u32) -> Pulled {
   } else {
     clip = project(triangle, localPosition(triangle, vertex));
   }
-  if (isSnappable(clip)) { clip = vec4f(snap(clip) / subpixelsPerNdc() * clip.w, clip.zw); }
-  return Pulled(id, triangle, vertex, clip);
+  return Pulled(id, triangle, vertex, offEyePlane(snappedClip(clip)));
 }
 
 @vertex

@@ -18,3 +18,9 @@ fn isSnappable(clip: vec4f) -> bool {
 fn snap(clip: vec4f) -> vec2f {
   return round(clip.xy * (1.0 / clip.w) * (subpixelsPerNdc() / view.snapStep)) * view.snapStep;
 }
+
+// The vertex where both rasterisers put it.
+fn snappedClip(clip: vec4f) -> vec4f {
+  if (!isSnappable(clip)) { return clip; }
+  return vec4f(snap(clip) / subpixelsPerNdc() * clip.w, clip.zw);
+}
