@@ -1,6 +1,7 @@
 // Finds the size of triangle from which the hardware rasteriser beats compute. That differs a hundredfold between
 // adapters and cannot be told from their names, so both draw a stack of grids, and are timed.
 import type { MeshData } from '../geometry/mesh-data.js';
+import { ATOMICS_64 } from '../gpu/device.js';
 import type { Mesh } from '../scene/mesh.js';
 import type { Scene } from '../scene/scene.js';
 import type { Renderer } from './renderer.js';
@@ -28,6 +29,8 @@ const CLEAR_WIN = 0.85;
 const MAX_INSTANCES = 2 ** 16;
 
 export async function measureSplit(renderer: Renderer): Promise<number> {
+  // On a CPU, compute's two passes lose to the driver's own rasteriser.
+  if (renderer.adapter.software && !renderer.device.features.has(ATOMICS_64)) return 0;
   const scene = renderer.createScene();
   try {
     const mesh = scene.createMesh(grid());
@@ -44,6 +47,8 @@ export async function measureSplit(renderer: Renderer): Promise<number> {
     await renderer.finished();
     for (const { pixels, split } of TRIALS) {
       const [compute, hardware] = await race(renderer, scene, mesh, views, pixels);
+      // On a CPU larger triangles are a tie, and no split repays the cost of using both.
+      if (renderer.adapter.software) return hardware < compute ? 0 : Infinity;
       if (hardware < compute * CLEAR_WIN) return split;
     }
     return Infinity;

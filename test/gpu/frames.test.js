@@ -216,7 +216,7 @@ test('a validation error on its own device is never passed over', async () => {
 test('the split between the rasterisers is found by timing, and leaves no scene behind', async () => {
   const renderer = await createRenderer();
   onTestFinished(() => renderer.dispose());
-  expect([0, 4, 16, Infinity]).toContain(renderer.splitPixels);
+  expect(renderer.adapter.software ? [0, Infinity] : [0, 4, 16, Infinity]).toContain(renderer.splitPixels);
   await renderer.render();
   expect(renderer.stats.commands).toBe(0);
 });
