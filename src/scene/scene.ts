@@ -6,6 +6,7 @@ import type { MeshData } from '../geometry/mesh-data.js';
 import { packMesh } from '../geometry/pack.js';
 import { type Transform, toMatrix } from '../geometry/transform.js';
 import type { Gpu } from '../gpu/gpu.js';
+import { QUAD_BYTES } from '../gpu/mirrors.js';
 import { changeLighting, DEFAULT_LIGHTING, type Lighting } from './lighting.js';
 import type { Loader, LoadOptions, Source } from './loader.js';
 import { Material, type MaterialOptions } from './material.js';
@@ -80,7 +81,7 @@ export class Scene {
       meshes: meshes.size,
       materials: materials.size,
       pendingMeshes: lodQueue.pending,
-      geometryBytes: (geometry.end - geometry.allocator.wasted) * 16,
+      geometryBytes: (geometry.end - geometry.allocator.wasted) * QUAD_BYTES,
     };
   }
 

@@ -30,21 +30,23 @@ export function simplify(patch: Patch, share: number): Simplified {
   const isProgress = (result: Simplified) =>
     result.indices.length > 0 && result.indices.length <= indices.length * STUCK;
   const area = surfaceArea(indices, positions, 3);
-  const lostArea = (result: Simplified, allowed = NORMAL_AREA_LOSS) =>
-    Math.max(area * (1 - allowed) - surfaceArea(result.indices, positions, 3), 0);
+  const thin = (maxTriangles: number) => {
+    const thinned = thinOut(patch, maxTriangles);
+    return thinned && isProgress(thinned) ? thinned : undefined;
+  };
   const present = holds.reduce((all, hold) => all | hold, 0);
   // Holding edges and seams at any price would wreck what lies between them, so it goes only as far as this error.
   const price = present & (Hold.OPEN | Hold.SEAM) ? radius / OPEN_EDGE_RADIUS_PIXELS : NO_LIMIT;
 
   let result = collapse(patch, target, price, Hold.SHARED | Hold.OPEN, Hold.SEAM);
-  if (isProgress(result) && lostArea(result, SLIGHT_AREA_LOSS) === 0) return result;
-  if (isProgress(result) && lostArea(result) === 0) {
-    const thinned = thinOut(patch, BARE_ISLAND_TRIANGLES);
-    return thinned && isProgress(thinned) ? thinned : result;
+  if (isProgress(result)) {
+    const kept = surfaceArea(result.indices, positions, 3);
+    if (kept >= area * (1 - SLIGHT_AREA_LOSS)) return result;
+    if (kept >= area * (1 - NORMAL_AREA_LOSS)) return thin(BARE_ISLAND_TRIANGLES) ?? result;
   }
   if (share < 1 / 2) return simplify(patch, 1 / 2);
-  const thinned = thinOut(patch);
-  if (thinned && isProgress(thinned)) return thinned;
+  const thinned = thin(Infinity);
+  if (thinned) return thinned;
   if (!isProgress(result)) {
     result = collapse(patch, target, NO_LIMIT, Hold.SHARED, 0);
     if (!isProgress(result))
@@ -58,7 +60,8 @@ export function simplify(patch: Patch, share: number): Simplified {
     result.error = Math.max(result.error, radius / OPEN_EDGE_RADIUS_PIXELS);
   }
   // Quadrics do not see a rod that collapses onto its own axis, so area that is lost counts as error too.
-  return { indices: result.indices, error: Math.max(result.error, Math.sqrt(lostArea(result)) / 2) };
+  const lost = Math.max(area * (1 - NORMAL_AREA_LOSS) - surfaceArea(result.indices, positions, 3), 0);
+  return { indices: result.indices, error: Math.max(result.error, Math.sqrt(lost) / 2) };
 }
 
 function collapse(patch: Patch, target: number, maxError: number, locked: number, protectedHolds: number): Simplified {

@@ -18,7 +18,7 @@ interface Island {
 }
 
 /** Undefined if the patch has too few islands, or they have more than `maxTriangles` each on average. */
-export function thinOut(patch: Patch, maxTriangles = Infinity): Simplified | undefined {
+export function thinOut(patch: Patch, maxTriangles: number): Simplified | undefined {
   const { free, held } = findIslands(patch);
   const triangles = (patch.indices.length - held.length) / 3;
   if (free.length < MIN_ISLANDS || triangles > free.length * maxTriangles) return undefined;
