@@ -17,10 +17,6 @@ export interface RendererOptions extends FrameOptions {
   splitPixels?: number;
 }
 
-/** Enough workgroups to fill the largest GPU. A CPU has few cores, and pays for each idle one. */
-const MAX_GROUPS = 4096;
-const MAX_SOFTWARE_GROUPS = 128;
-
 export async function createRendererOn(platform: Platform, options: RendererOptions): Promise<Renderer> {
   const { splitPixels } = options;
   await geometryReady;
@@ -61,7 +57,7 @@ function assemble(platform: Platform, options: RendererOptions, device: GPUDevic
     tuning: {
       splitPixels: DEFAULT_SPLIT_PIXELS,
       subpixelBits: LEAST_SUBPIXEL_BITS,
-      maxGroups: info.isFallbackAdapter ? MAX_SOFTWARE_GROUPS : MAX_GROUPS,
+      software: info.isFallbackAdapter,
     },
     failure: () => failure,
     release() {

@@ -8,13 +8,19 @@ export interface Tuning {
   splitPixels: number;
   /** How finely the hardware places vertices. */
   subpixelBits: number;
-  /** The most workgroups of a dispatch over a list; each then loops. An indirect dispatch costs more than idle ones. */
-  maxGroups: number;
+  /** Whether the driver runs on the CPU. */
+  software: boolean;
 }
 
+/** Enough workgroups to fill the largest GPU. A CPU has few cores, and pays for each idle one. */
+const MAX_GROUPS = 4096;
+const MAX_SOFTWARE_GROUPS = 128;
+
 /** Which passes a view needs, and which variants of them. */
-export interface Plan extends Tuning, Pick<ViewSettings, 'encode' | 'lodError' | 'maxClusters'> {
+export interface Plan extends Omit<Tuning, 'software'>, Pick<ViewSettings, 'encode' | 'lodError' | 'maxClusters'> {
   features: number;
+  /** The most workgroups of a dispatch over a list; each then loops. An indirect dispatch costs more than idle ones. */
+  maxGroups: number;
   culling: boolean;
   hardware: boolean;
   compute: boolean;
@@ -44,10 +50,11 @@ export function planFor(
     (needs.masks > 0 ? Feature.MASKS : 0) |
     (needs.widening > 0 ? Feature.WIDENING : 0) |
     (geometry.end > heaps.spillStart ? Feature.SPILL : 0) |
-    (debug === 'none' ? 0 : Feature.DEBUG);
+    (tuning.software ? Feature.SOFTWARE : 0) |
+(debug === 'none' ? 0 : Feature.DEBUG);
   return {
     subpixelBits: tuning.subpixelBits,
-    maxGroups: tuning.maxGroups,
+    maxGroups: tuning.software ? MAX_SOFTWARE_GROUPS : MAX_GROUPS,
     splitPixels,
     features,
     encode,

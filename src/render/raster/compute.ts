@@ -19,7 +19,7 @@ function defineRaster(pixelType: string, write: string, directives?: string): Pa
     writes: ['counters', 'lists', 'visibility'],
     types: { visibility: `array<atomic<${pixelType}>>` },
     directives,
-    features: Feature.TEXTURES | Feature.MASKS | Feature.WIDENING | Feature.SPILL,
+    features: Feature.TEXTURES | Feature.MASKS | Feature.WIDENING | Feature.SPILL | Feature.SOFTWARE,
     sources: [...triangleSources, snap, mask, setUp, setUpUnbounded, write, source],
   });
 }

@@ -83,13 +83,17 @@ fn rasterise(slot: u32, index: u32, thread: u32) -> bool {
   return mayWin;
 }
 
-@compute @workgroup_size(GROUP_SIZE)
-fn main(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
-  viewIndex = thread.z;
+// With one run in a workgroup, a CPU's compiler sees that the lanes share their cluster, and loads it once for all.
+const RUNS_PER_GROUP = select(GROUP_SIZE / RUN_TRIANGLES, 1u, WITH_SOFTWARE);
+
+@compute @workgroup_size(RUN_TRIANGLES, RUNS_PER_GROUP)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_id) thread: vec3u) {
+  viewIndex = group.z;
   let range = itemRange();
   let isShare = isStage(STAGE_SHARES);
-  let lane = thread.x % RUN_TRIANGLES;
-  for (var item = range.x + thread.x / RUN_TRIANGLES; item < range.y; item += groups.x * GROUP_SIZE / RUN_TRIANGLES) {
+  let lane = thread.x;
+  let first = range.x + group.x * RUNS_PER_GROUP + select(thread.y, 0u, WITH_SOFTWARE);
+  for (var item = first; item < range.y; item += groups.x * RUNS_PER_GROUP) {
     let at = select(computeRunAt(item), view.sharesAt + item * 2u, isShare);
     let word = lists[at];
     if (isStage(STAGE_IDS) && !isShare && word < MAY_WIN) { continue; }

@@ -60,7 +60,7 @@ export const hardwareRaster: RenderProgram<BindingName> = {
 
 /** In a scene with no masks their bins are empty, and borrow the opaque pipelines. */
 export function binVariant(bin: number, features: number): number {
-  if (bin & State.MASKED && features & Feature.MASKS) return (bin << BIN_SHIFT) | (features & ~Feature.DEBUG);
+  if (bin & State.MASKED && features & Feature.MASKS) return (bin << BIN_SHIFT) | (features & ~(Feature.DEBUG | Feature.SOFTWARE));
   return ((bin & ~State.MASKED) << BIN_SHIFT) | (features & (Feature.WIDENING | Feature.SPILL));
 }
 
