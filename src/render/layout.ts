@@ -141,7 +141,7 @@ export const Counter = {
 export const COUNTER_WORDS = Counter.HARDWARE_RUNS + 2 * ORDER_GROUPS * scene.BIN_COUNT;
 
 /** Parts of the shaders that are compiled only for scenes and views that need them. */
-export const Feature = { TEXTURES: 1, MASKS: 2, WIDENING: 4, SPILL: 8, DEBUG: 16, SOFTWARE: 32 } as const;
+export const Feature = { TEXTURES: 1, MASKS: 2, WIDENING: 4, SPILL: 8, DEBUG: 16, SOFTWARE: 32, HARDWARE: 64 } as const;
 
 const { TRIANGLE_BITS, RUN_TRIANGLES, LEVEL_BITS, BATCH_CLUSTERS, TREE_FAN, MAX_TREE_HEIGHT } = geometry;
 const { BIN_COUNT, WORLD_CELL_SIZE, CELL_INSTANCES } = scene;

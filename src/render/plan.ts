@@ -51,6 +51,7 @@ export function planFor(
     (needs.widening > 0 ? Feature.WIDENING : 0) |
     (geometry.end > heaps.spillStart ? Feature.SPILL : 0) |
     (tuning.software ? Feature.SOFTWARE : 0) |
+(splitPixels < Infinity ? Feature.HARDWARE : 0) |
 (debug === 'none' ? 0 : Feature.DEBUG);
   return {
     subpixelBits: tuning.subpixelBits,

@@ -1,4 +1,4 @@
-import { COARSE_TEXELS, FINE_LEVELS, PYRAMID_LEVELS } from '../layout.js';
+import { COARSE_TEXELS, Feature, FINE_LEVELS, PYRAMID_LEVELS } from '../layout.js';
 import type { Painting } from '../painting.js';
 import { definePass, HARDWARE_TARGETS } from '../pass.js';
 import projection from '../projection.wgsl';
@@ -9,7 +9,8 @@ export const depthPyramid = definePass({
   label: 'depth pyramid',
   reads: [...HARDWARE_TARGETS],
   writes: ['visibility', 'finePyramid', 'coarsePyramid'],
-  sources: [projection, nearest, source],
+  features: Feature.HARDWARE,
+ sources: [projection, nearest, source],
 });
 
 /**

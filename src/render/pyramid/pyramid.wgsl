@@ -14,9 +14,9 @@ fn farthestPixel(texel: vec2u) -> f32 {
   for (var i = 0u; i < 16u; i++) {
     let pixel = texel * 4u + vec2u(i % 4u, i / 4u);
     if (any(pixel >= view.size)) { continue; }
-    let nearest = nearestAt(pixel);
+    let nearest = nearestAt(pixel, WITH_HARDWARE);
     // The late phase draws over the hardware's early result, and wins all ties there. This copy settles them by id.
-    if (view.usesHardware != 0u) { visibility[pixelAt(pixel)] = nearest; }
+    if (WITH_HARDWARE) { visibility[pixelAt(pixel)] = nearest; }
     store(0u, pixel, bitcast<f32>(nearest.y));
     farthest = min(farthest, bitcast<f32>(nearest.y));
   }

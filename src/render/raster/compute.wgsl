@@ -6,8 +6,9 @@
 const MAX_ALONE = 128;
 const MAX_ALONE_MASKED = 16;
 const COLUMN_COST = 3;
-const PIXELS_PER_SHARE_THREAD = 16;
-const MAX_THREADS_PER_COLUMN = 16;
+const PIXELS_PER_SHARE_THREAD = 16u;
+// The log2 of the most threads in a column.
+const MAX_COLUMN_SHIFT = 4u;
 
 const NONE = 0xffffffffu;
 // Specks pile up deep on a pixel, and most are hidden as they land. The id pass skips runs that have no other kind.
@@ -55,29 +56,31 @@ fn rasterise(slot: u32, index: u32, thread: u32) -> bool {
 
   let masked = WITH_MASKS && hasState(triangle, IS_MASKED);
   let width = screen.high.x - screen.low.x + 1;
-  let perColumn = min((screen.columnPixels - 1) / PIXELS_PER_SHARE_THREAD + 1, MAX_THREADS_PER_COLUMN);
-  var columns = vec2i(screen.low.x, screen.high.x);
-  var rowOffset = 0;
-  var rowStep = 1;
+  let columnShift = min(32u - countLeadingZeros(u32(screen.columnPixels - 1) / PIXELS_PER_SHARE_THREAD), MAX_COLUMN_SHIFT);
+  // This thread's first column and row, and the log2 of its step between rows.
+  var start = vec2i(screen.low.x, 0);
+  var rowShift = 0u;
   if (thread != NONE) {
-    columns = vec2i(screen.low.x + i32(thread) % width);
-    rowOffset = i32(thread) / width;
-    rowStep = perColumn;
-    if (rowOffset >= perColumn) { return false; }
+    start += vec2i(i32(thread) % width, i32(thread) / width);
+    rowShift = columnShift;
+    if (start.y >= 1i << rowShift) { return false; }
   } else if (width * (screen.columnPixels + COLUMN_COST) > select(MAX_ALONE, MAX_ALONE_MASKED, masked)) {
-    if (shareOut(id, u32(width * perColumn))) { return true; }
+    if (shareOut(id, u32(width) << columnShift)) { return true; }
   }
 
   let isSpeck = width * screen.columnPixels <= MAX_SPECK;
   var mayWin = false;
-  for (var x = columns.x; x <= columns.y; x++) {
-    let rows = rowsInColumn(screen, x);
-    for (var y = rows.x + rowOffset; y <= rows.y; y += rowStep) {
-      let depth = depthAt(screen, vec2i(x, y));
-      let pixel = pixelAt(vec2u(vec2i(x, y)));
-      if (depth > 1.0) { continue; }
-      if (masked && (!mayShow(pixel, bitcast<u32>(depth)) || isMaskedOut(triangle, clip, vec2u(vec2i(x, y))))) { continue; }
-      mayWin |= writePixel(pixel, bitcast<u32>(depth), id, isSpeck);
+  // The loops count from 0 by 1, which spares them the compiler's guard against running for ever.
+  let columnCount = select(1, width, thread == NONE);
+  for (var column = 0; column < columnCount; column++) {
+    let rows = rowsInColumn(screen, start.x + column);
+    let rowCount = ((rows.y - rows.x - start.y) >> rowShift) + 1;
+    for (var row = 0; row < rowCount; row++) {
+      let pixel = start + vec2i(column, rows.x + (row << rowShift));
+      let depth = depthAt(screen, pixel);
+      let at = pixelAt(vec2u(pixel));
+      let isCut = masked && (!mayShow(at, bitcast<u32>(depth)) || isMaskedOut(triangle, clip, vec2u(pixel)));
+      if (depth <= 1.0 && !isCut) { mayWin |= writePixel(at, bitcast<u32>(depth), id, isSpeck); }
     }
   }
   return mayWin;

@@ -5,7 +5,7 @@ import orderGroups from '../cull/order-groups.wgsl';
 import scan from '../cull/scan.wgsl';
 import { Counter, DRAW_WORDS, Feature } from '../layout.js';
 import type { Painting } from '../painting.js';
-import { type BindingName, definePass } from '../pass.js';
+import { type BindingName, definePass, type Pass } from '../pass.js';
 import projection from '../projection.wgsl';
 import slots from '../slots.wgsl';
 import { triangleReads, triangleSources } from '../vertex/vertex.js';
@@ -38,11 +38,12 @@ export const writeIndices = definePass({
   sources: [...triangleSources, indices, writeIndicesSource],
 });
 
-export const hardwareRaster: RenderProgram<BindingName> = {
+export const hardwareRaster: Pass & RenderProgram<BindingName> = {
   ...definePass({
     label: 'hardware raster',
     reads: [...triangleReads, 'lists'],
     writes: [],
+features: Feature.TEXTURES | Feature.MASKS | Feature.WIDENING | Feature.SPILL,
     sources: [...triangleSources, snap, mask, indices, source],
   }),
   state(variant, module) {
@@ -60,7 +61,7 @@ export const hardwareRaster: RenderProgram<BindingName> = {
 
 /** In a scene with no masks their bins are empty, and borrow the opaque pipelines. */
 export function binVariant(bin: number, features: number): number {
-  if (bin & State.MASKED && features & Feature.MASKS) return (bin << BIN_SHIFT) | (features & ~(Feature.DEBUG | Feature.SOFTWARE));
+  if (bin & State.MASKED && features & Feature.MASKS) return (bin << BIN_SHIFT) | (features & hardwareRaster.features);
   return ((bin & ~State.MASKED) << BIN_SHIFT) | (features & (Feature.WIDENING | Feature.SPILL));
 }
 

@@ -24,7 +24,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   viewIndex = thread.z;
   let pixel = thread.xy;
   if (any(pixel >= view.size) || any(view.origin + pixel >= textureDimensions(picture))) { return; }
-  let nearest = nearestAt(pixel);
+  let nearest = nearestAt(pixel, view.usesHardware != 0u);
   if (nearest.x == 0u && view.chunk.x > 0u) { return; }
   // The next chunk's ids mean other triangles. It gets the depth alone, and shades only where it draws over that.
   if (view.chunk.x + 1u < view.chunk.y) { visibility[pixelAt(pixel)] = vec2u(0u, nearest.y); }
