@@ -69,7 +69,7 @@ const requests = {
     if (name !== 'drawless') await import('./engines/headless.js');
     const { setUp } = await ENGINES[name]();
     const started = performance.now();
-    engine = await setUp(description, mode, size);
+    engine = await setUp(description, mode, size, SCENES[scene]);
     await waitedFrame(0);
     engine.device.addEventListener('uncapturederror', ({ error }) => errors.push(error.message));
     const firstPictureMs = performance.now() - started;

@@ -58,7 +58,7 @@ function start(scene, name) {
 }
 
 async function measure(scene) {
-  const rows = [...OUR_MODES, ...SCENES[scene].peers].filter((name) => only.test(name));
+  const rows = [...OUR_MODES, ...(SCENES[scene].ours ?? []), ...SCENES[scene].peers].filter((name) => only.test(name));
   const players = rows.map((name) => start(scene, name));
   // One at a time, since set-up is timed too.
   for (const { row, ask } of players) Object.assign(row, await ask('setUp', { ...row, size, seed, frames }));

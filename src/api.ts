@@ -17,6 +17,6 @@ export type { LoadOptions, Progress, Source } from './scene/loader.js';
 export type { Material, MaterialOptions } from './scene/material.js';
 export type { Mesh } from './scene/mesh.js';
 export type { Model } from './scene/model.js';
-export type { Instances, SceneNode } from './scene/node.js';
+export type { InstanceRange, Instances, SceneNode } from './scene/node.js';
 export type { InstancesOptions, NodeOptions, Scene, SceneStats } from './scene/scene.js';
 export type { Texture } from './scene/textures/texture.js';

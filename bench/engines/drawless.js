@@ -5,9 +5,9 @@ export { createRenderer };
 
 const STORAGE_AND_COPY_SOURCE = 0x8 | 0x1;
 
-export async function setUp(description, mode, size) {
+export async function setUp(description, mode, size, { lodError }) {
   const renderer = await createRenderer({
-    portable: mode !== 'auto',
+    portable: mode === 'portable' || mode === 'hardware',
     splitPixels: mode === 'hardware' ? 0 : undefined,
   });
   const { device } = renderer;
@@ -22,10 +22,10 @@ export async function setUp(description, mode, size) {
   });
   const camera = { fov: LOOK.fov, near: LOOK.near };
   const views = viewportsFor(description, size).map((viewport) =>
-    renderer.createView({ scene, target, viewport, camera, background: [0, 0, 0], toneMap: 'none' }),
+    renderer.createView({ scene, target, viewport, camera, background: [0, 0, 0], toneMap: 'none', lodError }),
   );
 
-  let sets = [];
+  let move;
   let meshes;
   if (description.file) {
     ({ meshes } = await scene.load(description.file));
@@ -34,16 +34,12 @@ export async function setUp(description, mode, size) {
     const materials = description.materials.map(({ color, ...rest }) =>
       scene.createMaterial({ baseColor: color, ...rest }),
     );
-    sets = description.groups.map(({ mesh, material, count }) =>
-      scene.addInstances({ mesh: meshes[mesh], material: materials[material], count }),
-    );
+    const transforms = description.matrices(0);
+    const all = scene.addInstances({ mesh: meshes[0], count: transforms.length / 16, transforms });
+    for (const { mesh, material, ...range } of description.groups)
+      all.setMesh(meshes[mesh], materials[material], range);
+    move = (matrices) => (mode === 'copying' ? all.setTransforms(matrices) : all.setSource(matrices));
   }
-  const move = (matrices) => {
-    for (const [i, { first, count }] of description.groups.entries()) {
-      sets[i].setTransforms(matrices.subarray(first * 16, (first + count) * 16));
-    }
-  };
-  if (!description.file) move(description.matrices(0));
   await renderer.compile();
 
   return {

@@ -39,7 +39,7 @@ export function instanced({ groups, geometries, materials, add }) {
   return {
     move(matrices) {
       for (const [i, { first, count }] of groups.entries()) {
-        meshes[i].instanceMatrix.array.set(matrices.subarray(first * 16, (first + count) * 16));
+        meshes[i].instanceMatrix.array = matrices.subarray(first * 16, (first + count) * 16);
         meshes[i].instanceMatrix.needsUpdate = true;
       }
     },

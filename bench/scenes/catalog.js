@@ -10,15 +10,25 @@ function fromFile(path, cameras, far, textured) {
   return { file, create: () => ({ file, cameras, far, textured }) };
 }
 
+/** Keeps Drawless's picture error below that of three.js's meshlet modes, which have levels of detail too. */
+const LIKE_MESHLETS = 0.45;
+
 /** Each scene, and the peers' modes that are worth running on it: the fastest, and those that come close. */
 export const SCENES = {
   parts: {
     create: (seed) => parts({ count: 20_000, seed }),
+    lodError: LIKE_MESHLETS,
     peers: ['three batched', 'three meshlet', 'babylon thin-snapshot', 'playcanvas multidraw'],
   },
-  'parts-200k': { create: (seed) => parts({ count: 200_000, seed }), peers: ['three batched', 'three meshlet'] },
+  'parts-200k': {
+    create: (seed) => parts({ count: 200_000, seed }),
+    lodError: LIKE_MESHLETS,
+    peers: ['three batched', 'three meshlet'],
+  },
   'moving-100k': {
     create: (seed) => parts({ count: 100_000, moving: true, seed }),
+    lodError: LIKE_MESHLETS,
+    ours: ['drawless copying'],
     peers: ['three batched', 'three meshlet-instanced', 'playcanvas multidraw'],
   },
   field: { create: (seed) => field({ count: 2500, seed }), peers: ['three lod', 'three visbuffer-dag'] },

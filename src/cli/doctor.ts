@@ -9,8 +9,8 @@ import { report } from './output.js';
 export async function doctor(): Promise<void> {
   const renderer = await createRenderer();
   try {
-    const { adapter, device, splitPixels } = renderer;
     await drawTestPicture(renderer);
+    const { adapter, device, splitPixels } = renderer;
     const split = `compute for triangles under ${splitPixels} pixels across, hardware for the rest`;
     report(
       {

@@ -24,7 +24,7 @@ export interface FrameOptions {
 export class Gpu {
   readonly resources: Resources;
   readonly frames: Frames;
-  readonly pipelines: Pipelines;
+
   readonly scratch: Scratch;
   readonly readbacks: Readbacks;
   readonly maxBindingBytes: number;
@@ -40,6 +40,7 @@ export class Gpu {
   constructor(
     readonly device: GPUDevice,
     { framesInFlight = 3, uploadBlockBytes = 256 * 1024, spareBlocks = 4 }: FrameOptions,
+    readonly pipelines = new Pipelines(device),
   ) {
     checkInteger('framesInFlight', framesInFlight, 1);
     checkInteger('uploadBlockBytes', uploadBlockBytes, 1024, MAX_BLOCK_BYTES);
@@ -48,7 +49,7 @@ export class Gpu {
     this.hasAtomics64 = device.features.has(ATOMICS_64);
     this.resources = new Resources(device);
     this.frames = new Frames(this.resources, framesInFlight);
-    this.pipelines = new Pipelines(device);
+
     this.ring = new UploadRing(this.resources, this.frames, alignUp(uploadBlockBytes, 8), spareBlocks);
     this.scratch = new Scratch(this.resources, this.frames, this.maxBindingBytes, spareBlocks);
     this.readbacks = new Readbacks(this.resources, this.frames, spareBlocks);

@@ -3,7 +3,7 @@ import { geometryReady } from '../geometry/base-mesh.js';
 import { requestDevice } from '../gpu/device.js';
 import { type FrameOptions, Gpu } from '../gpu/gpu.js';
 import { LEAST_SUBPIXEL_BITS } from '../gpu/subpixel.js';
-import { DEFAULT_SPLIT_PIXELS, measureSplit } from '../render/calibrate.js';
+import { DEFAULT_SPLIT_PIXELS } from '../render/calibrate.js';
 import { Renderer } from '../render/renderer.js';
 import { FileLoader } from './file-loader.js';
 import type { OpenAdapter, Platform } from './platform.js';
@@ -19,15 +19,15 @@ export interface RendererOptions extends FrameOptions {
 
 export async function createRendererOn(platform: Platform, options: RendererOptions): Promise<Renderer> {
   const { splitPixels } = options;
-  await geometryReady;
-  const opened = options.device ? undefined : await platform.openAdapter();
+  const [opened] = await Promise.all([options.device ? undefined : platform.openAdapter(), geometryReady]);
   let device = options.device;
   let renderer: Renderer | undefined;
   try {
     device ??= await requestDevice((opened as OpenAdapter).adapter, options.portable ?? false);
     renderer = assemble(platform, options, device, opened);
     if (opened) await renderer.probe();
-    renderer.splitPixels = splitPixels ?? (opened ? await measureSplit(renderer) : DEFAULT_SPLIT_PIXELS);
+    if (splitPixels !== undefined) renderer.splitPixels = splitPixels;
+    else if (opened) renderer.calibrate();
     return renderer;
   } catch (error) {
     renderer?.dispose();
@@ -50,9 +50,10 @@ function assemble(platform: Platform, options: RendererOptions, device: GPUDevic
   }
   const info = device.adapterInfo;
   const name = [info.vendor, info.device || info.architecture].filter(Boolean).join(' ') || 'unknown';
+  const loader = new FileLoader(platform);
   return new Renderer({
     gpu: new Gpu(device, options),
-    loader: new FileLoader(platform),
+    loader,
     adapter: { name, software: info.isFallbackAdapter, driver: opened?.driver },
     tuning: {
       splitPixels: DEFAULT_SPLIT_PIXELS,
@@ -61,6 +62,7 @@ function assemble(platform: Platform, options: RendererOptions, device: GPUDevic
     },
     failure: () => failure,
     release() {
+      loader.dispose();
       if (opened) device.destroy();
       opened?.release();
     },

@@ -19,9 +19,9 @@ const TRIALS = [
 const VIEW_PIXELS = 256;
 const GRID_CELLS = 8;
 const TYPICAL_LAYERS = 2;
-/** The first also pays for uploads and allocations. One is enough where a frame takes `SLOW_FRAME_MS`. */
+/** The first also pays for uploads and allocations.  */
 const ROUNDS = 3;
-const SLOW_FRAME_MS = 100;
+
 /** In a shorter frame it is the wait for the GPU that is timed. */
 const MIN_FRAME_MS = 3;
 /** Using both rasterisers has a cost of its own, so the hardware must win clearly. */
@@ -64,7 +64,7 @@ async function race(renderer: Renderer, scene: Scene, mesh: Mesh, views: View[],
   for (let count = across ** 2 * TYPICAL_LAYERS; ; count *= 4) {
     const stack = scene.addInstances({ mesh, count, transforms: stackOf(count, across, pixels) });
     const times = views.map(() => Infinity);
-    for (let round = 0; round < ROUNDS && !(round > 0 && Math.min(...times) > SLOW_FRAME_MS); round++) {
+    for (let round = 0; round < ROUNDS; round++) {
       for (const [i, view] of views.entries()) {
         const started = performance.now();
         await renderer.render(view);

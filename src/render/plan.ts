@@ -51,8 +51,8 @@ export function planFor(
     (needs.widening > 0 ? Feature.WIDENING : 0) |
     (geometry.end > heaps.spillStart ? Feature.SPILL : 0) |
     (tuning.software ? Feature.SOFTWARE : 0) |
-(splitPixels < Infinity ? Feature.HARDWARE : 0) |
-(debug === 'none' ? 0 : Feature.DEBUG);
+    (splitPixels < Infinity ? Feature.HARDWARE : 0) |
+    (debug === 'none' ? 0 : Feature.DEBUG);
   return {
     subpixelBits: tuning.subpixelBits,
     maxGroups: tuning.software ? MAX_SOFTWARE_GROUPS : MAX_GROUPS,

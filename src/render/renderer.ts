@@ -1,10 +1,11 @@
 import { checkNumber, invalid } from '../check.js';
 import { DrawlessError } from '../errors.js';
-import type { Gpu } from '../gpu/gpu.js';
+import { Gpu } from '../gpu/gpu.js';
 import { probeSubpixelBits } from '../gpu/subpixel.js';
 import type { PassTimings } from '../gpu/timings.js';
 import type { Loader } from '../scene/loader.js';
 import { Scene } from '../scene/scene.js';
+import { measureSplit } from './calibrate.js';
 import { prepareFrame } from './frame.js';
 import { planFor, type Tuning } from './plan.js';
 import { DEFAULT_SETTINGS } from './settings.js';
@@ -51,6 +52,8 @@ export class Renderer {
   private readonly views = new Set<View>();
   /** The frame that waits for room, and the views that it will draw. */
   private queued: { views: Set<View>; submitted: Promise<void> } | undefined;
+  /** Pending while the split is being timed, on a renderer of its own so that nothing here sees its frames. */
+  private calibration: { renderer: Renderer; done: Promise<void> } | undefined;
   private disposed = false;
 
   /** @internal */
@@ -67,6 +70,7 @@ export class Renderer {
 
   set splitPixels(pixels: number) {
     this.parts.tuning.splitPixels = pixels === Infinity ? pixels : checkNumber('splitPixels', pixels, 0);
+    this.stopCalibrating();
   }
 
   get stats(): RendererStats {
@@ -109,6 +113,7 @@ export class Renderer {
 
   /** Compiles in the background what a scene, or every scene, needs as it stands. Without it, a frame does so. */
   async compile(scene?: Scene): Promise<void> {
+    if (this.calibration) await this.calibration.done;
     this.check();
     const compiling = (scene ? [scene] : [...this.scenes]).flatMap((each) => {
       const views = [...this.views].filter((view) => view.scene === each);
@@ -120,12 +125,12 @@ export class Renderer {
 
   /**
    * Draws the given views, or all, in one frame, and resolves once it is submitted. That is at once, unless the most
-   * frames are in flight: then the calls until there is room become one frame, of the scene as it is by then.
+   * frames are in flight or the split is being timed: calls until then become one frame, of the scene as it is by then.
    */
   async render(views: View | Iterable<View> = this.views): Promise<void> {
     this.check();
     const list = listOf(views);
-    if (!this.queued && !this.gpu.frames.full) return this.submit(() => this.paint(list));
+    if (!this.queued && !this.gpu.frames.full && !this.calibration) return this.submit(() => this.paint(list));
     this.queued ??= { views: new Set(), submitted: this.renderQueued() };
     for (const view of list) this.queued.views.add(view);
     return this.queued.submitted;
@@ -178,15 +183,35 @@ export class Renderer {
   dispose(): void {
     if (this.disposed) return;
     this.disposed = true;
+    this.stopCalibrating();
     for (const scene of this.scenes) scene.dispose();
     this.gpu.dispose();
-    this.parts.loader.dispose();
+
     this.parts.release();
   }
 
   /** @internal Asks the device, which must be Drawless's own, how finely it places vertices. */
   async probe(): Promise<void> {
     this.parts.tuning.subpixelBits = await this.read(() => probeSubpixelBits(this.gpu));
+  }
+
+  /** @internal Times the rasterisers while the caller goes on, to load a scene. */
+  calibrate(): void {
+    const gpu = new Gpu(this.device, {}, this.gpu.pipelines);
+    const renderer = new Renderer({ ...this.parts, gpu, release() {} });
+    const done = measureSplit(renderer).then(
+      (pixels) => {
+        if (this.calibration) this.splitPixels = pixels;
+      },
+      // It was stopped, or the device has failed, which the next call reports.
+      () => this.stopCalibrating(),
+    );
+    this.calibration = { renderer, done };
+  }
+
+  private stopCalibrating(): void {
+    this.calibration?.renderer.dispose();
+    this.calibration = undefined;
   }
 
   /** The host-driven flow, with the renderer as its own host. */
@@ -207,6 +232,7 @@ export class Renderer {
 
   private async renderQueued(): Promise<void> {
     const { frames } = this.gpu;
+    if (this.calibration) await this.calibration.done;
     // It rejects only on dispose, and then there is nothing left to draw.
     while (frames.full && !this.disposed) await frames.passed(frames.completed + 1).catch(() => {});
     const views = [...(this.queued?.views ?? [])].filter((view) => !(view instanceof View) || !view.disposed);

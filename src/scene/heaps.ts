@@ -56,7 +56,7 @@ export class SceneHeaps {
 
     if (this.current && !tables.changed && !geometry.changed && !instances.changed) return this.current;
 
-    this.version = (this.version % 0xffffffff) + 1;
+    this.moved();
     const syncGeometry = geometry.flush();
     this.current = {
       tables: tables.flush()(mirrors.tables),
@@ -65,6 +65,11 @@ export class SceneHeaps {
       chunks: this.flushChunks(),
     };
     return this.current;
+  }
+
+  /** Marks the boxes of all cells as out of date. */
+  moved(): void {
+    this.version = (this.version % 0xffffffff) + 1;
   }
 
   dispose(): void {

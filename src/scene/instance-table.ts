@@ -8,12 +8,13 @@ import { type Anchor, REGION_REACH, type Space } from './spaces.js';
 import type { SceneStore } from './store.js';
 
 const { words: STRIDE, quads: QUADS } = Instance;
-const { anchor: ANCHOR, mesh: MESH, material: MATERIAL } = Instance.at;
+/** Each is the last word of the quad with this index. */
+const [ANCHOR, MESH, MATERIAL] = (['anchor', 'mesh', 'material'] as const).map((name) => Instance.at[name] >> 2);
 
 /** The instance records: a mesh, a material and a transform each. They are known by their index. */
 export class InstanceTable {
-  /** Each record's anchor once more, since placing overwrites whole records. */
-  private anchors = new Uint32Array(0);
+  /** The words of each record that are not its transform, once more, since placing overwrites whole records. */
+  private kept = new Uint32Array(0);
 
   constructor(
     private readonly store: SceneStore,
@@ -28,10 +29,10 @@ export class InstanceTable {
   /** The first of `count` new records, which must then be assigned and placed. */
   allocate(count: number): number {
     const first = count > 0 ? this.heap.allocate(count * QUADS) / QUADS : 0;
-    if (this.end > this.anchors.length) {
-      const grown = new Uint32Array(this.heap.u32.length / STRIDE);
-      grown.set(this.anchors);
-      this.anchors = grown;
+    if (this.end * QUADS > this.kept.length) {
+      const grown = new Uint32Array(this.heap.u32.length / 4);
+      grown.set(this.kept);
+      this.kept = grown;
     }
     return first;
   }
@@ -39,18 +40,19 @@ export class InstanceTable {
   free(first: number, count: number): void {
     if (count === 0) return;
     this.releaseParts(first, count);
-    for (let index = first; index < first + count; index++) this.store.spaces.release(this.anchors[index]);
-    this.anchors.fill(0, first, first + count);
+    for (let index = first; index < first + count; index++)
+      this.store.spaces.release(this.kept[index * QUADS + ANCHOR]);
+    this.kept.fill(0, first * QUADS, (first + count) * QUADS);
     this.heap.clear(first * QUADS, count * QUADS);
     this.heap.free(first * QUADS, count * QUADS);
   }
 
   meshOf(index: number): Mesh | undefined {
-    return this.store.meshes.get(this.heap.u32[index * STRIDE + MESH]);
+    return this.store.meshes.get(this.kept[index * QUADS + MESH]);
   }
 
   materialOf(index: number): Material | undefined {
-    return this.store.materials.get(this.heap.u32[index * STRIDE + MATERIAL]);
+    return this.store.materials.get(this.kept[index * QUADS + MATERIAL]);
   }
 
   assign(first: number, count: number, mesh: Mesh, material: Material): void {
@@ -58,22 +60,19 @@ export class InstanceTable {
     material.addUsers(count);
     this.releaseParts(first, count);
     for (let index = first; index < first + count; index++) {
-      this.heap.u32[index * STRIDE + MESH] = mesh.address;
-      this.heap.u32[index * STRIDE + MATERIAL] = material.address;
+      this.keep(index, MESH, mesh.address);
+      this.keep(index, MATERIAL, material.address);
     }
     this.heap.touch(first * QUADS, count * QUADS);
   }
 
   /**
-   * Sets the transforms within `space` of records that share a mesh and a material. The matrices are copied in whole,
+   * Sets the transforms within `space` of records in a row. The matrices are copied in whole,
    * which is several times as fast as a loop, and the few words that are not theirs are then written again.
    */
   place(first: number, space: Space, matrices: ArrayLike<number>): void {
-    const { u32, f32 } = this.heap;
     const count = matrices.length / 16;
-    const mesh = u32[first * STRIDE + MESH];
-    const material = u32[first * STRIDE + MATERIAL];
-    f32.set(matrices, first * STRIDE);
+    this.heap.f32.set(matrices, first * STRIDE);
     for (let i = 0; i < count; ) {
       const anchor = this.store.spaces.anchorFor(
         space,
@@ -81,40 +80,34 @@ export class InstanceTable {
         matrices[i * 16 + 13],
         matrices[i * 16 + 14],
       );
-      i = this.attach(anchor, first, i, matrices, mesh, material);
+      i = this.attach(anchor, first, i, matrices);
     }
     this.heap.touch(first * QUADS, count * QUADS);
   }
 
   /** Grows `bounds` to hold the instances, in world space. Spaces must be up to date. */
-  includeIn(bounds: Bounds, first: number, count: number): void {
-    const { f32 } = this.heap;
+  includeIn(bounds: Bounds, first: number, count: number, given?: Float32Array): void {
+    const matrices = given ?? this.heap.f32.subarray(first * STRIDE);
     for (let index = first; index < first + count; index++) {
-      const { space, pivot } = this.store.spaces.anchor(this.anchors[index]);
+      const { space, pivot } = this.store.spaces.anchor(this.kept[index * QUADS + ANCHOR]);
       for (let row = 0; row < 3; row++) {
-        for (let at = row; at < 16; at += 4) local[at] = f32[index * STRIDE + at];
+        for (let at = row; at < 16; at += 4) local[at] = matrices[(index - first) * STRIDE + at];
         local[12 + row] += pivot[row];
       }
+      if (!local.every(Number.isFinite)) continue;
       includeBox(bounds, (this.meshOf(index) as Mesh).summary, mat4d.multiply(space.worldFromLocal, local, world));
     }
   }
 
   /** The inner loop of bulk updates, from matrix `start`. Returns the first that needs another anchor, or the end. */
-  private attach(
-    anchor: Anchor,
-    first: number,
-    start: number,
-    m: ArrayLike<number>,
-    mesh: number,
-    material: number,
-  ): number {
+  private attach(anchor: Anchor, first: number, start: number, m: ArrayLike<number>): number {
     const { f32, u32 } = this.heap;
-    const { anchors } = this;
+    const { kept } = this;
     const { address, region, pivot } = anchor;
     const { 0: regionX, 1: regionY, 2: regionZ } = region;
     const hasPivot = pivot[0] !== 0 || pivot[1] !== 0 || pivot[2] !== 0;
     // A bundler turns a module's constants into variables, which the loop would load again and again.
-    const [stride, anchorAt, meshAt, materialAt, reach] = [STRIDE, ANCHOR, MESH, MATERIAL, REGION_REACH];
+    const [stride, anchorAt, reach] = [STRIDE, ANCHOR, REGION_REACH];
     const count = m.length / 16;
     for (let i = start, at = (first + start) * stride; i < count; i++, at += stride) {
       const x = m[i * 16 + 12];
@@ -122,14 +115,16 @@ export class InstanceTable {
       const z = m[i * 16 + 14];
       const isOutside = Math.abs(x - regionX) > reach || Math.abs(y - regionY) > reach || Math.abs(z - regionZ) > reach;
       if (isOutside && i > start) return i;
-      if (anchors[first + i] !== address) {
+      const quad = at >> 2;
+      if (kept[quad + anchorAt] !== address) {
         anchor.users++;
-        this.store.spaces.release(anchors[first + i]);
-        anchors[first + i] = address;
+        this.store.spaces.release(kept[quad + anchorAt]);
+        kept[quad + anchorAt] = address;
       }
-      u32[at + anchorAt] = address;
-      u32[at + meshAt] = mesh;
-      u32[at + materialAt] = material;
+      u32[at + 3] = kept[quad];
+      u32[at + 7] = kept[quad + 1];
+      u32[at + 11] = kept[quad + 2];
+      u32[at + 15] = kept[quad + 3];
       if (!hasPivot) continue;
       f32[at + 12] = x - pivot[0];
       f32[at + 13] = y - pivot[1];
@@ -138,10 +133,15 @@ export class InstanceTable {
     return count;
   }
 
+  private keep(index: number, quad: number, word: number): void {
+    this.kept[index * QUADS + quad] = word;
+    this.heap.u32[(index * QUADS + quad) * 4 + 3] = word;
+  }
+
   private releaseParts(first: number, count: number): void {
-    const { u32 } = this.heap;
+    const { kept } = this;
     const isLike = (a: number, b: number) =>
-      u32[a * STRIDE + MESH] === u32[b * STRIDE + MESH] && u32[a * STRIDE + MATERIAL] === u32[b * STRIDE + MATERIAL];
+      kept[a * QUADS + MESH] === kept[b * QUADS + MESH] && kept[a * QUADS + MATERIAL] === kept[b * QUADS + MATERIAL];
     for (let start = first, end = first; start < first + count; start = end) {
       while (end < first + count && isLike(start, end)) end++;
       this.meshOf(start)?.addUsers(start - end);

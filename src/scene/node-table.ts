@@ -3,6 +3,7 @@ import { type Bounds, emptyBounds } from '../geometry/bounds.js';
 import type { InstanceTable } from './instance-table.js';
 import type { Material } from './material.js';
 import type { Mesh } from './mesh.js';
+import type { ArraySource } from './placing/array-source.js';
 import type { Space, Spaces } from './spaces.js';
 
 /** The node that all others hang from. In a child or sibling link it means "none". */
@@ -37,6 +38,8 @@ export interface NodeInfo {
 /** The node hierarchy, in flat arrays. Nodes are known by their index, and arguments are not checked here. */
 export class NodeTable {
   readonly info: NodeInfo[] = [{}];
+  /** What places each set whose matrices the scene does not hold. */
+  readonly sources = new Map<number, ArraySource>();
   private links = new Int32Array(64 * STRIDE);
   private matrices = new Float64Array(64 * 16);
   private readonly freeNodes: number[] = [];
@@ -67,6 +70,7 @@ export class NodeTable {
       const space = this.spaceByNode.get(node);
       if (space) this.spaces.remove(space);
       this.spaceByNode.delete(node);
+      this.sources.delete(node);
       this.links.fill(0, node * STRIDE, (node + 1) * STRIDE);
       this.info[node].handle?.invalidate();
       this.info[node] = {};
@@ -113,7 +117,8 @@ export class NodeTable {
   bounds(top: number): Bounds {
     this.spaces.update();
     const bounds = emptyBounds();
-    for (const node of this.subtree(top)) this.instances.includeIn(bounds, ...this.instancesOf(node));
+    for (const node of this.subtree(top))
+      this.instances.includeIn(bounds, ...this.instancesOf(node), this.sources.get(node)?.matrices);
     return bounds;
   }
 
@@ -142,10 +147,32 @@ export class NodeTable {
     const first = this.giveInstances(node, count);
     this.links[node * STRIDE + IS_SET] = 1;
     this.instances.assign(first, count, mesh, material);
-    if (matrices) {
-      this.placeInSet(node, 0, matrices);
-      return;
+    if (matrices) this.placeInSet(node, 0, matrices);
+    else this.gather(node);
+  }
+
+  setSource(node: number, source: ArraySource): void {
+    // The GPU then writes transforms from the node's origin, so that must be every record's anchor.
+    if (!this.sources.has(node)) this.gather(node);
+    this.sources.set(node, source);
+  }
+
+  /** Changes what some of a node's instances draw. A part that is left out stays. */
+  assign(node: number, offset: number, count: number, { mesh, material }: Partial<Part>): void {
+    const { instances } = this;
+    const first = this.instancesOf(node)[0] + offset;
+    if (mesh && material) instances.assign(first, count, mesh, material);
+    for (let i = first; i < first + count && !(mesh && material); i++) {
+      instances.assign(i, 1, mesh ?? (instances.meshOf(i) as Mesh), material ?? (instances.materialOf(i) as Material));
     }
+    // The records are uploaded whole, over what a source wrote.
+    const source = this.sources.get(node);
+    if (source) source.isStale = true;
+  }
+
+  /** Puts a set's copies at its origin. */
+  private gather(node: number): void {
+    const [, count] = this.instancesOf(node);
     for (let done = 0; done < count; done += IDENTITIES.length / 16)
       this.placeInSet(node, done, IDENTITIES.subarray(0, (count - done) * 16));
   }

@@ -5,6 +5,7 @@ import { type Transform, toMatrix } from '../geometry/transform.js';
 import { Material } from './material.js';
 import { Mesh } from './mesh.js';
 import { type NodeTable, ROOT } from './node-table.js';
+import { ArraySource } from './placing/array-source.js';
 import { checkHandle } from './shared.js';
 import type { SceneStore } from './store.js';
 
@@ -82,20 +83,14 @@ export class SceneNode {
     const { table, store } = this;
     const [first, count] = table.instancesOf(this.index);
     const kept = count > 0 && !material ? store.instances.materialOf(first) : undefined;
-    const part = {
-      mesh: checkHandle('mesh', mesh, Mesh, store),
-      material: kept ?? checkMaterial(store, material),
-    };
-    if (table.isSet(this.index)) store.instances.assign(first, count, part.mesh, part.material);
-    else table.setParts(this.index, [part]);
+    const part = { mesh: checkHandle('mesh', mesh, Mesh, store), material: kept ?? checkMaterial(store, material) };
+    table.setParts(this.index, [part]);
   }
 
   /** Gives all that this node draws one material. Its children keep theirs. */
   setMaterial(material: Material): void {
-    const { instances } = this.store;
-    const [first, count] = this.table.instancesOf(this.index);
-    checkHandle('material', material, Material, this.store);
-    for (let i = first; i < first + count; i++) instances.assign(i, 1, instances.meshOf(i) as Mesh, material);
+    const [, count] = this.table.instancesOf(this.index);
+    this.table.assign(this.index, 0, count, { material: checkHandle('material', material, Material, this.store) });
   }
 
   /** Removes this node and all below it. Removing it again does nothing. */
@@ -124,7 +119,13 @@ export class SceneNode {
   }
 }
 
-/** Many copies of one mesh, each with its own transform within this node. Made by `scene.addInstances`. */
+/** By default from the first copy to the last. */
+export interface InstanceRange {
+  first?: number;
+  count?: number;
+}
+
+/** Many objects in one node, each with its own transform within this node. Made by `scene.addInstances`. */
 export class Instances extends SceneNode {
   get count(): number {
     return this.table.instancesOf(this.index)[1];
@@ -132,12 +133,42 @@ export class Instances extends SceneNode {
 
   /** Places copies from `first` on, with 16 numbers for each: a column-major matrix. */
   setTransforms(matrices: ArrayLike<number>, first = 0): void {
+    if (this.table.sources.has(this.index)) throw invalid('These instances are placed by their source: see setSource');
     const room = this.count - checkInteger('first', first, 0, this.count);
     const given = checkMatrices('matrices', matrices).length / 16;
     if (!Number.isInteger(given) || given > room) {
       throw invalid(`matrices must hold 16 numbers for each of at most ${room} copies, and holds ${matrices.length}`);
     }
     this.table.placeInSet(this.index, first, matrices);
+  }
+
+  /**
+   * Places all copies from an array that stays yours: the next frame sends it to the GPU as it is then, in one copy.
+   * Call it again after each change. It is not checked; a matrix that is not finite hides its copy.
+   */
+  setSource(matrices: Float32Array): void {
+    const [first, count] = this.table.instancesOf(this.index);
+    if (!(matrices instanceof Float32Array) || matrices.length !== count * 16)
+      throw invalid(`A source must be a Float32Array of ${count * 16} numbers, 16 for each copy`);
+    this.table.setSource(this.index, new ArraySource(this.store.gpu, first, matrices));
+  }
+
+  /** Gives all copies, or a range of them, another mesh. Without a material each keeps the one it has. */
+  override setMesh(mesh: Mesh, material?: Material, range: InstanceRange = {}): void {
+    this.table.assign(this.index, ...this.checkRange(range), {
+      mesh: checkHandle('mesh', mesh, Mesh, this.store),
+      material: material && checkMaterial(this.store, material),
+    });
+  }
+
+  override setMaterial(material: Material, range: InstanceRange = {}): void {
+    const part = { material: checkHandle('material', material, Material, this.store) };
+    this.table.assign(this.index, ...this.checkRange(range), part);
+  }
+
+  private checkRange({ first = 0, count }: InstanceRange): [first: number, count: number] {
+    const room = this.count - checkInteger('first', first, 0, this.count);
+    return [first, checkInteger('count', count ?? room, 0, room)];
   }
 }
 

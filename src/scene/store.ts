@@ -85,6 +85,11 @@ export class SceneStore {
     const { wasted, end } = this.geometry.allocator;
     if (this.lodQueue.pending === 0 && wasted > Math.max(end * MAX_WASTE, MIN_WASTE_QUADS)) this.compactGeometry();
     const buffers = this.heaps.flush();
+    for (const source of this.nodes.sources.values()) {
+      if (!source.isStale) continue;
+      source.record(buffers.chunks);
+      this.heaps.moved();
+    }
     return { buffers, textures: this.atlas.flush(buffers.tables) };
   }
 

@@ -216,7 +216,22 @@ test('a validation error on its own device is never passed over', async () => {
 test('the split between the rasterisers is found by timing, and leaves no scene behind', async () => {
   const renderer = await createRenderer();
   onTestFinished(() => renderer.dispose());
+  await renderer.compile();
   expect(renderer.adapter.software ? [0, Infinity] : [0, 4, 16, Infinity]).toContain(renderer.splitPixels);
   await renderer.render();
   expect(renderer.stats.commands).toBe(0);
+});
+
+test('timing the split holds back frames but not the caller, and yields to a split that is set', async () => {
+  const [drawing, overruled, dropped] = [await createRenderer(), await createRenderer(), await createRenderer()];
+  dropped.dispose();
+  overruled.splitPixels = 3;
+  const scene = drawing.createScene();
+  scene.add({ mesh: scene.createMesh(QUAD), material: flat(scene, GREEN) });
+  const view = drawing.createView({ scene, target: { width: 8, height: 8 }, camera: FACING_QUAD });
+  drawing.render();
+  expect(middleOf(await view.readPixels())).toEqual(GREEN);
+  await overruled.compile();
+  expect([drawing.splitPixels === 8, overruled.splitPixels]).toEqual([false, 3]);
+  for (const renderer of [drawing, overruled]) renderer.dispose();
 });

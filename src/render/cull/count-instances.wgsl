@@ -59,6 +59,7 @@ fn countInstance(index: u32, measureCell: bool) -> u32 {
   let instance = loadInstance(index * QUADS_OF_INSTANCE);
   if (instance.mesh == 0u) { return 0u; }
   let placed = place(instance);
+  if (isCollapsed(placed.box.relativeFromLocal) && view.objectDraws == 0u) { return 0u; }
   if (measureCell) { widenCell(placed.box); }
   let footprint = footprintOf(placed.box, view.clipFromRelative);
   if (footprint.inView && view.perspective == 0.0) { widenDepthRange(footprint); }

@@ -12,6 +12,11 @@ fn relativeCorner(worldCell: vec3i) -> vec3f {
   return vec3f(worldCell - view.eyeCell) * f32(WORLD_CELL_SIZE) - view.eyeOffset;
 }
 
+// A scale of zero is how files, and sources of instances, hide things.
+fn isCollapsed(rows: mat3x4f) -> bool {
+  return all(abs(rows[0].xyz) + abs(rows[1].xyz) + abs(rows[2].xyz) == vec3f(0.0));
+}
+
 // Where an instance is, relative to the eye.
 fn place(instance: Instance) -> Placed {
   let anchor = loadAnchor(instance.anchor);
@@ -23,7 +28,7 @@ fn place(instance: Instance) -> Placed {
     let row = anchor.cellFromAnchor[i];
     rows[i] = row.xyz * anchorFromLocal + vec4f(0.0, 0.0, 0.0, row.w + corner[i]);
   }
-  let state = mesh.state | loadMaterial(instance.material).state;
+  let state = (mesh.state | loadMaterial(instance.material).state) & ~select(0u, IS_WIDENED, isCollapsed(rows));
   return Placed(Box(rows, mesh.center, mesh.extent, mesh.radius * greatestScale(rows), state), mesh, instance.material);
 }
 

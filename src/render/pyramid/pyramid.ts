@@ -10,7 +10,7 @@ export const depthPyramid = definePass({
   reads: [...HARDWARE_TARGETS],
   writes: ['visibility', 'finePyramid', 'coarsePyramid'],
   features: Feature.HARDWARE,
- sources: [projection, nearest, source],
+  sources: [projection, nearest, source],
 });
 
 /**

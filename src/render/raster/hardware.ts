@@ -43,7 +43,7 @@ export const hardwareRaster: Pass & RenderProgram<BindingName> = {
     label: 'hardware raster',
     reads: [...triangleReads, 'lists'],
     writes: [],
-features: Feature.TEXTURES | Feature.MASKS | Feature.WIDENING | Feature.SPILL,
+    features: Feature.TEXTURES | Feature.MASKS | Feature.WIDENING | Feature.SPILL,
     sources: [...triangleSources, snap, mask, indices, source],
   }),
   state(variant, module) {
