@@ -105,7 +105,7 @@ const requests = {
     const { data, raw } = await takePicture();
     if (!data.some(Boolean)) throw new Error('the picture is blank');
     if (picturePath) await sharp(data, { raw }).toFile(picturePath);
-    const details = { gpuBytes: engine.gpuBytes(), ...(await engine.details?.()) };
+    const details = { gpuBytes: engine.gpuBytes(), ...(await engine.details?.(() => waitedFrame(PICTURE_FRAME + 1))) };
     if (!referencePath || engine.lacksReference) return { ...details, pictureError: null };
     if (!engine.fullDetail) return { ...details, pictureError: 0 };
     if (!existsSync(referencePath)) {

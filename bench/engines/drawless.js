@@ -51,9 +51,9 @@ export async function setUp(description, mode, size, { lodError }) {
     render: () => renderer.render(),
     picture: () => target,
     gpuBytes: () => renderer.stats.gpuBytes + size.width * size.height * 4,
-    async details() {
+    async details(drawNext) {
       const timing = device.features.has('timestamp-query') ? renderer.timeNextFrame() : undefined;
-      await renderer.render();
+      await drawNext();
       const stats = await Promise.all(views.map((view) => view.readStats()));
       const drawnTriangles = stats.reduce((sum, { triangles }) => sum + triangles, 0);
       const bytesPerTriangle = scene.stats.geometryBytes / meshes.reduce((sum, mesh) => sum + mesh.triangleCount, 0);

@@ -64,6 +64,8 @@ export function layOutLists(store: SceneStore, plan: Plan, pixels: number) {
     clusters: groupsFor(itemsAt(1) * BATCH_CLUSTERS),
     order: groupsFor(slots, Math.min(ORDER_GROUPS, plan.maxGroups)),
     runs: groupsFor(runs * RUN_TRIANGLES),
+    // Runs differ much in cost, and more workgroups even that out. The late phase has too few to repay them.
+    manyRuns: groupsFor(runs * RUN_TRIANGLES, plan.maxGroups * 4),
     shares: groupsFor(pixels / 4),
   };
   const sharesAt = runsAt + runs;

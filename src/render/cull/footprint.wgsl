@@ -54,25 +54,17 @@ fn footprintOf(given: Box, clipFromRelative: mat4x4f) -> Footprint {
     return Footprint(inFrustum, true, vec2u(0u), view.size - 1u, 1e30, box.center.z + zReach, box.center.z - zReach);
   }
 
-  var lowest = vec3f(1e30);
-  var highest = vec3f(-1e30);
-  for (var corner = 0u; corner < 8u; corner++) {
-    let signs = vec3f((vec3u(corner) >> vec3u(0u, 1u, 2u)) & vec3u(1u)) * 2.0 - 1.0;
-    let clip = box.center + box.x * signs.x + box.y * signs.y + box.z * signs.z;
-    let ndc = clip.xyz * (1.0 / clip.w);
-    lowest = min(lowest, ndc);
-    highest = max(highest, ndc);
-  }
+  // Measured from the line of sight through the centre, where perspective shears nothing.
+  let center = box.center.xyz / box.center.w;
+  let offSight = mat4x4f(vec4f(1, 0, 0, 0), vec4f(0, 1, 0, 0), vec4f(0, 0, 1, 0), vec4f(-center, 1.0));
+  var reach = abs(offSight * box.x) + abs(offSight * box.y) + abs(offSight * box.z);
   // A turned box is far larger than a round thing in it. How far the sphere reaches is the length of each row.
-  let rows = transpose(mat3x4f(clipFromRelative[0], clipFromRelative[1], clipFromRelative[2]));
-  let reach = given.radius * vec4f(length(rows[0]), length(rows[1]), length(rows[2]), length(rows[3]));
-  if (given.radius > 0.0 && box.center.w > reach.w * 1.01) {
-    let perW = 1.0 / (box.center.w + vec2f(-reach.w, reach.w));
-    let least = box.center.xyz - reach.xyz;
-    let most = box.center.xyz + reach.xyz;
-    lowest = max(lowest, min(least * perW.x, least * perW.y));
-    highest = min(highest, max(most * perW.x, most * perW.y));
-  }
+  let rows = transpose(offSight * mat3x4f(clipFromRelative[0], clipFromRelative[1], clipFromRelative[2]));
+  let sphereReach = given.radius * vec4f(length(rows[0]), length(rows[1]), length(rows[2]), length(rows[3]));
+  if (given.radius > 0.0) { reach = min(reach, sphereReach); }
+  let spread = reach.xyz / (box.center.w - reach.w);
+  let lowest = center - spread;
+  let highest = center + spread;
   let topLeft = pixelFromNdc(vec2f(lowest.x, highest.y));
   let bottomRight = pixelFromNdc(vec2f(highest.x, lowest.y));
   let low = max(ceil(topLeft - box.slack - 0.5), vec2f(0.0));

@@ -7,6 +7,7 @@ const SCAN_ROW = 16u;
 const_assert SCAN_ROW * SCAN_ROW == CELL_INSTANCES;
 
 var<workgroup> isCellSkipped: bool;
+var<workgroup> anyPasses: bool;
 var<workgroup> slotsBeforeCell: atomic<u32>;
 
 fn objectOf(index: u32, placed: Placed, slotOfRoot: u32) -> Object {
@@ -36,22 +37,23 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   let option = coarsening();
   if (lane == 0u) {
     isCellSkipped = lists[view.cellTotalsAt + group.x * 4u + option] == 0u || isHidden(boxOfCell(cells[group.x]));
-    }
+  }
   if (workgroupUniformLoad(&isCellSkipped)) { return; }
 
   let index = group.x * CELL_INSTANCES + lane;
   let word = select(0u, lists[view.instancesAt + index], index < view.instanceCount);
   var placed: Placed;
-  var range = vec2u(0u);
   var passes = false;
-  if (word != 0u) {
-    let instance = loadInstance(index * QUADS_OF_INSTANCE);
-    range = clusterRange(loadMesh(instance.mesh), word, option);
-    if ((word & DRAWN) == 0u) {
-      placed = place(instance);
-      passes = !isHidden(placed.box);
-    }
+  if (word != 0u && word < DRAWN) {
+    placed = place(loadInstance(index * QUADS_OF_INSTANCE));
+    passes = !isHidden(placed.box);
   }
+  if (passes) { anyPasses = true; }
+  if (!workgroupUniformLoad(&anyPasses)) { return; }
+
+  if (word >= DRAWN) { placed.mesh = loadMesh(loadInstance(index * QUADS_OF_INSTANCE).mesh); }
+  var range = vec2u(0u);
+  if (word != 0u) { range = clusterRange(placed.mesh, word, option); }
   let height = heightFor(range.y - range.x);
   let batches = select(0u, piecesOf(1u, Item(0u, range.x, range.y)), height == 1u);
 

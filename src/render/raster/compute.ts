@@ -34,8 +34,9 @@ export function computeRasterFor({ hasAtomics64 }: Gpu, { counting }: Plan): Pas
 /** Draws the runs that cluster culling queued in this phase. */
 export function rasteriseInCompute(painting: Painting, stage: number): void {
   const pass = computeRasterFor(painting.gpu, painting.plan);
-  painting.dispatch(pass, stage, painting.lists.groups.runs);
-  painting.dispatch(pass, stage | Stage.SHARES, painting.lists.groups.shares);
+  const { runs, manyRuns, shares } = painting.lists.groups;
+  painting.dispatch(pass, stage, stage === Stage.LATE ? runs : manyRuns);
+  painting.dispatch(pass, stage | Stage.SHARES, shares);
 }
 
 /** Call after the last phase. With 64-bit atomics the ids are there already. */
