@@ -87,14 +87,15 @@ export class InstanceTable {
 
   /** Grows `bounds` to hold the instances, in world space. Spaces must be up to date. */
   includeIn(bounds: Bounds, first: number, count: number, given?: Float32Array): void {
-    const matrices = given ?? this.heap.f32.subarray(first * STRIDE);
+    const matrices = given ?? this.heap.f32;
+const origin = given ? first : 0;
     for (let index = first; index < first + count; index++) {
       const { space, pivot } = this.store.spaces.anchor(this.kept[index * QUADS + ANCHOR]);
       for (let row = 0; row < 3; row++) {
-        for (let at = row; at < 16; at += 4) local[at] = matrices[(index - first) * STRIDE + at];
+        for (let at = row; at < 16; at += 4) local[at] = matrices[(index - origin) * STRIDE + at];
         local[12 + row] += pivot[row];
       }
-      if (!local.every(Number.isFinite)) continue;
+      if (given && !local.every(Number.isFinite)) continue;
       includeBox(bounds, (this.meshOf(index) as Mesh).summary, mat4d.multiply(space.worldFromLocal, local, world));
     }
   }

@@ -45,20 +45,30 @@ fn route(selection: ptr<function, Selection>, place: u32, slot: u32, state: u32,
   return (bin << SLOT_BIN_SHIFT) | (runs << SLOT_RUNS_SHIFT) | (phase() << SLOT_PHASE_SHIFT);
 }
 
-fn selectCluster(selection: ptr<function, Selection>, object: Object, batch: Item, place: u32) -> u32 {
-  let cluster = clusterOf(object, batch.first + place);
-  if (!isInCut(object, cluster)) { return 0u; }
+fn boxOfCluster(object: Object, cluster: Cluster) -> Box {
   let size = vec3f((vec3u(cluster.size) >> vec3u(0u, 10u, 20u)) & vec3u(1023u)) / 1023.0;
   let extent = size * vec3f(vec3u(1u) << positionBits(cluster)) * cluster.step * 0.5;
   // The centre is rounded to a float, which matters for a mesh far from its own origin.
   let center = cluster.origin + extent;
   let rounding = abs(center) * 0x1p-23f;
   let radius = (cluster.radius + length(rounding)) * greatestScale(object.relativeFromLocal);
-  let box = Box(object.relativeFromLocal, center, extent + rounding, radius, object.state);
-  let footprint = footprintOf(box, view.clipFromRelative);
-  if (view.culling != 0u && (!footprint.inView || facesAway(box, cluster))) { return 0u; }
-  if (isHidden(box)) { return SLOT_DEFERRED; }
-  return route(selection, place, object.slotOfRoot + batch.first + place, object.state, triangleCount(cluster), footprint.pixelsAcross);
+  return Box(object.relativeFromLocal, center, extent + rounding, radius, object.state);
+}
+
+fn selectCluster(selection: ptr<function, Selection>, object: Object, batch: Item, place: u32) -> u32 {
+  let cluster = clusterOf(object, batch.first + place);
+  // A root that stands alone has passed all tests as an instance. Only the choice of rasteriser needs its size.
+  let isLone = batch.end == 1u;
+  var pixelsAcross = 0.0;
+  if (!isLone || view.usesHardware != 0u) {
+    if (!isLone && !isInCut(object, cluster)) { return 0u; }
+    let box = boxOfCluster(object, cluster);
+    let footprint = footprintOf(box, view.clipFromRelative);
+    if (view.culling != 0u && (!footprint.inView || facesAway(box, cluster))) { return 0u; }
+    if (!isLone && isHidden(box)) { return SLOT_DEFERRED; }
+    pixelsAcross = footprint.pixelsAcross;
+  }
+  return route(selection, place, object.slotOfRoot + batch.first + place, object.state, triangleCount(cluster), pixelsAcross);
 }
 
 // Adds what culling instances did in this phase to the frame's statistics.

@@ -12,7 +12,7 @@ const MAX_COLUMN_SHIFT = 4u;
 
 const NONE = 0xffffffffu;
 // Specks pile up deep on a pixel, and most are hidden as they land. The id pass skips runs that have no other kind.
-const MAX_SPECK = 4;
+const MAX_SPECK = 16;
 const MAY_WIN = 1u << 31u;
 
 fn shareCounter() -> u32 {
