@@ -10,7 +10,7 @@ export type { RendererOptions } from './platform/create-renderer.js';
 export type { Camera, CameraChanges } from './render/camera.js';
 export type { AdapterInfo, Renderer, RendererStats } from './render/renderer.js';
 export type { ViewSettings } from './render/settings.js';
-export type { Target, Viewport } from './render/target/target.js';
+export type { Attachments, Target, Viewport } from './render/target/target.js';
 export type { View, ViewOptions, ViewStats } from './render/view.js';
 export type { Lighting } from './scene/lighting.js';
 export type { LoadOptions, Progress, Source } from './scene/loader.js';

@@ -2,7 +2,7 @@ export type Resource = GPUBuffer | GPUTexture | GPUQuerySet;
 type Labelled<Descriptor> = Descriptor & { label: string };
 
 /** The other formats that Drawless allocates take four. */
-const TEXEL_BYTES: Partial<Record<GPUTextureFormat, number>> = { rg32uint: 8, rgba32uint: 16 };
+const TEXEL_BYTES: Partial<Record<GPUTextureFormat, number>> = { rgba32uint: 16 };
 const QUERY_BYTES = 8;
 
 /** Creates, labels and counts every GPU object that holds memory. */

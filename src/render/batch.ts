@@ -42,7 +42,7 @@ function hasRoom(batch: Job[]): boolean {
 
 /** A render pass, or a pass that the next sample reads, serves one view. */
 function isBatchable({ plan, shot }: Job): boolean {
-  return !plan.hardware && !shot.frozen && shot.settings.samples === 1 && !shot.surface.compositeFormat;
+  return !plan.hardware && !shot.frozen && shot.settings.samples === 1 && !shot.surface.composite;
 }
 
 function fitTogether(a: Job, b: Job): boolean {

@@ -2,6 +2,7 @@ import { mat4d, vec3d } from 'wgpu-matrix';
 import { checkNumber, checkNumbers, invalid, merge } from '../check.js';
 import type { Bounds, Vec3 } from '../geometry/bounds.js';
 
+import { type Lens, lensOf } from './lens.js';
 import type { Size } from './target/target.js';
 
 /** There is no far plane: a perspective view reaches infinity, and an orthographic one fits what it sees. */
@@ -15,9 +16,14 @@ export interface Camera {
   orthoHeight: number | null;
   /** A perspective view's near plane. Null is a ten-thousandth of the way to the target. */
   near: number | null;
+  /** A host's projection matrix, in place of `fov`, `orthoHeight` and `near`. It also says what the host's depth means. */
+  projection: ArrayLike<number> | null;
 }
 
-export type CameraChanges = Partial<Omit<Camera, VectorName> & Record<VectorName, ArrayLike<number>>>;
+export type CameraChanges = Partial<Omit<Camera, VectorName> & Record<VectorName, ArrayLike<number>>> & {
+  /** The camera's column-major matrix in the world, in place of `eye`, `target` and `up`. It looks down its -Z. */
+  worldMatrix?: ArrayLike<number>;
+};
 type VectorName = 'eye' | 'target' | 'up';
 
 export const DEFAULT_CAMERA: Camera = {
@@ -27,6 +33,7 @@ export const DEFAULT_CAMERA: Camera = {
   fov: 45,
   orthoHeight: null,
   near: null,
+  projection: null,
 };
 
 /** Reversed float depth is as precise with a close near plane as with a distant one. */
@@ -34,8 +41,12 @@ const NEAR_FRACTION = 1e-4;
 /** How much room framing leaves around what it frames. */
 const FRAME_MARGIN = 1.06;
 
-export function changeCamera(camera: Camera, changes: CameraChanges): Camera {
-  const changed = merge(camera, changes as Partial<Camera>);
+export function changeCamera(camera: Camera, { worldMatrix, ...changes }: CameraChanges): Camera {
+  const changed = merge(camera, { ...changes, ...(worldMatrix && poseOf(worldMatrix)) } as Partial<Camera>);
+  if (changes.projection) {
+    lensOf(changes.projection);
+    changed.projection = Array.from(changes.projection);
+  }
   for (const name of ['eye', 'target', 'up'] as const) changed[name] = [...checkNumbers(name, changed[name], 3)];
   checkNumber('fov', changed.fov, 0.001, 179);
   for (const name of ['orthoHeight', 'near'] as const) {
@@ -45,6 +56,12 @@ export function changeCamera(camera: Camera, changes: CameraChanges): Camera {
   if (vec3d.distance(changed.eye, changed.target) === 0) throw invalid('eye and target must be different points');
   if (vec3d.length(changed.up) === 0) throw invalid('up cannot be all zeros');
   return changed;
+}
+
+function poseOf(matrix: ArrayLike<number>): Pick<Camera, VectorName> {
+  const m = Array.from(checkNumbers('worldMatrix', matrix, 16));
+  const [up, back, eye] = [4, 8, 12].map((at) => m.slice(at, at + 3) as Vec3);
+  return { eye, up, target: eye.map((value, axis) => value - back[axis]) as Vec3 };
 }
 
 /** Unit vectors to the right, up and forward. */
@@ -62,32 +79,53 @@ function unit(vector: Vec3 | Float64Array): Float64Array {
 }
 
 /** A camera, worked out for a view of some size. */
-export interface Projection {
+export interface Projection extends Pick<Lens, 'perspective' | 'far' | 'hostDepth' | 'reversed'> {
   eye: Vec3;
   forward: Float64Array;
-  perspective: boolean;
   /** For points relative to the eye. `fitDepth` in projection.wgsl says what z is. */
   clipFromRelative: Float64Array;
   /** In the world; with perspective, at a distance of 1. */
   pixelSize: number;
 }
 
+function ownLens({ eye, target, fov, orthoHeight, near }: Camera, { width, height }: Size): Lens {
+  const scale = orthoHeight ? 2 / orthoHeight : 1 / Math.tan((fov * Math.PI) / 360);
+  return {
+    perspective: !orthoHeight,
+    scale: [(scale * height) / width, scale],
+    offset: [0, 0],
+    near: orthoHeight ? 0 : (near ?? vec3d.distance(eye, target) * NEAR_FRACTION),
+    far: Infinity,
+    hostDepth: [0, 0, 0, 1],
+    reversed: false,
+  };
+}
+
 /** `shift` moves the picture, in pixels. */
-export function project(camera: Camera, { width, height }: Size, shift: readonly number[]): Projection {
+export function project(camera: Camera, size: Size, shift: readonly number[]): Projection {
   const [right, up, forward] = cameraAxes(camera);
-  const { eye, orthoHeight } = camera;
-  const pixelSize = (orthoHeight ?? 2 * Math.tan((camera.fov * Math.PI) / 360)) / height;
+  const lens = camera.projection ? lensOf(camera.projection) : ownLens(camera, size);
+  const { perspective, scale, offset, near, hostDepth, reversed } = lens;
   const matrix = mat4d.create();
   for (let column = 0; column < 4; column++) {
     const [x, y, ahead] = column < 3 ? [right[column], up[column], forward[column]] : [0, 0, 0];
-    const w = orthoHeight ? Number(column === 3) : ahead;
-    matrix[column * 4] = ((x / pixelSize + shift[0] * w) * 2) / width;
-    matrix[column * 4 + 1] = ((y / pixelSize + shift[1] * w) * 2) / height;
-    matrix[column * 4 + 2] = orthoHeight ? -ahead : 0;
+    const w = perspective ? ahead : Number(column === 3);
+    matrix[column * 4] = x * scale[0] + (offset[0] + (shift[0] * 2) / size.width) * w;
+    matrix[column * 4 + 1] = y * scale[1] + (offset[1] + (shift[1] * 2) / size.height) * w;
+    matrix[column * 4 + 2] = perspective ? 0 : -ahead;
     matrix[column * 4 + 3] = w;
   }
-  if (!orthoHeight) matrix[14] = camera.near ?? vec3d.distance(eye, camera.target) * NEAR_FRACTION;
-  return { eye, forward, perspective: !orthoHeight, clipFromRelative: matrix, pixelSize };
+  let { eye } = camera;
+  if (perspective) {
+    matrix[14] = near;
+  } else {
+    // An orthographic view starts at its eye, so that goes to the near plane.
+    eye = eye.map((value, axis) => value + forward[axis] * near) as Vec3;
+    hostDepth[1] += hostDepth[0] * near;
+  }
+  const pixelSize = 2 / Math.max(scale[0] * size.width, scale[1] * size.height);
+  const far = lens.far - (perspective ? 0 : near);
+  return { eye, forward, perspective, far, clipFromRelative: matrix, pixelSize, hostDepth, reversed };
 }
 
 /** A lattice within the pixel, in which each sample has its own row and column. One sample is at the centre. */
@@ -125,5 +163,10 @@ export function frameBounds(camera: Camera, { min, max }: Bounds, aspect: number
     distance = Math.max(distance, Math.max(reach / slope, radius * 0.01) - vec3d.dot(offset, forward));
   }
   const orthoHeight = camera.orthoHeight && (halfHeight * 2 || 1);
-  return changeCamera(camera, { target, eye: vec3d.addScaled(target, forward, -distance), orthoHeight });
+  return changeCamera(camera, {
+    target,
+    eye: vec3d.addScaled(target, forward, -distance),
+    orthoHeight,
+    projection: null,
+  });
 }

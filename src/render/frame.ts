@@ -14,14 +14,13 @@ import { composite, compositeProgram } from './target/composite.js';
 import { uploadFrozenView, uploadViews } from './view-uniform.js';
 
 export function recordFrame(painting: Painting): void {
-  const { gpu, bindings } = painting;
   const [shot] = painting.shots;
   for (let sample = 0; sample < shot.settings.samples; sample++) {
     painting.startSample(sample);
     if (painting.chunks.length === 1) drawWhole(painting);
     else drawInChunks(painting);
   }
-  if (shot.surface.compositeFormat) composite(gpu, bindings.picture, shot.surface.texture(), shot.area);
+  if (shot.surface.composite) composite(painting, shot.surface.composite);
 }
 
 function drawWhole(painting: Painting): void {
@@ -117,7 +116,7 @@ function keepDepthRange({ gpu, memory, current }: Painting, as: 'current' | 'pre
 }
 
 /** Compiles, in the background, the pipelines that `recordFrame` will ask for. */
-export async function prepareFrame(gpu: Gpu, plan: Plan, compositeFormat?: GPUTextureFormat): Promise<void> {
+export async function prepareFrame(gpu: Gpu, plan: Plan, compositing?: string): Promise<void> {
   const { pipelines } = gpu;
   // A mesh can get its tree at any time, when its levels of detail arrive.
   const passes = [shade, countInstances, selectInstances, selectGroups, selectClusters];
@@ -128,6 +127,6 @@ export async function prepareFrame(gpu: Gpu, plan: Plan, compositeFormat?: GPUTe
     ...passes.map((pass) => pipelines.prepare(pass, plan.features & pass.features)),
     ...(plan.hardware ? BINS.map((bin) => pipelines.prepare(hardwareRaster, binVariant(bin, plan.features))) : []),
     ...(plan.features & Feature.TEXTURES ? prepareStaging(gpu) : []),
-    compositeFormat && pipelines.prepare(compositeProgram, compositeFormat),
+    compositing && pipelines.prepare(compositeProgram, compositing),
   ]);
 }

@@ -85,6 +85,14 @@ export const ViewUniform = defineStruct('View', {
   /** Linear and premultiplied. */
   background: 'vec4f',
   debug: 'u32',
+  /** Whether shading leaves its result in the means, for compositing. */
+  isComposited: 'u32',
+  /** The most that a colour can be in the target. */
+  brightest: 'f32',
+  far: 'f32',
+  hostFarDepth: 'f32',
+  /** See `Lens`. */
+  hostDepth: 'vec4f',
 });
 
 /** An instance that survived culling, in the form that all later passes read. */

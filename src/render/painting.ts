@@ -74,6 +74,7 @@ export class Painting {
       viewOf(
         gpu.scratch.texture(label, used ? area.width : 1, used ? area.height : 1, format, usage | TEXTURE_BINDING),
       );
+    const keepsMeans = settings.samples > 1 || surface.composite !== undefined;
     const pyramid = memory.pyramidFor(area, jobs.length);
     this.chunks = scene.chunks;
     this.bindings = {
@@ -98,10 +99,10 @@ export class Painting {
       visibility: buffer('visibility', pixels * 8),
       hardwareIds: texture('hardware ids', plan.hardware, ID_FORMAT, RENDER_ATTACHMENT),
       hardwareDepth: texture('hardware depth', plan.hardware, DEPTH_FORMAT, RENDER_ATTACHMENT),
-      lastMean: texture('even samples', settings.samples > 1, 'rg32uint', STORAGE_BINDING),
-      nextMean: texture('odd samples', settings.samples > 1, 'rg32uint', STORAGE_BINDING),
-      picture: surface.compositeFormat
-        ? texture('picture', true, 'rgba8unorm', STORAGE_BINDING)
+      lastMean: texture('even samples', keepsMeans, 'rgba32uint', STORAGE_BINDING),
+      nextMean: texture('odd samples', settings.samples > 1, 'rgba32uint', STORAGE_BINDING),
+      picture: surface.composite
+        ? texture('no picture', false, 'rgba8unorm', STORAGE_BINDING)
         : viewOf(surface.texture()),
     } satisfies Record<BindingName, GPUBindingResource>;
     // A canvas has a new texture in each frame, which only shading binds.

@@ -40,9 +40,9 @@ const OTHERS = {
   hardwareIds: readsTexture('uint'),
   hardwareDepth: readsTexture('depth'),
   spilledGeometry: readsTexture('uint'),
-  /** The mean of a view's samples before this one and with it, as four unorm16. */
+  /** A view's samples before this one, and with it; see shade/means.wgsl. */
   lastMean: readsTexture('uint'),
-  nextMean: writesTexture('2d', 'rg32uint'),
+  nextMean: writesTexture('2d', 'rgba32uint'),
   picture: writesTexture(),
 } as const;
 

@@ -14,15 +14,26 @@ fn phase() -> u32 {
   return stage & STAGE_LATE;
 }
 
-// Gives an orthographic view's z, which is minus the distance, a reversed depth within the range of what is in view.
-// A perspective view needs no range: its z is the near plane's distance, and its far plane is at infinity.
-fn fitDepth(z: f32, range: vec2u) -> f32 {
-  if (view.perspective == 1.0) { return z; }
+// The distances at which an orthographic view's depth is 0 and 1: a little beyond what is in view.
+fn farAndNear(range: vec2u) -> vec2f {
   let farthest = bitcast<f32>(range.x);
   let nearest = bitcast<f32>(NEAREST_BITS_FROM - range.y);
   let margin = (farthest - nearest) * 0.01 + farthest * 1e-4 + 1e-20;
-  let far = farthest + margin;
-  return (far + z) / (far - max(nearest - margin, 0.0));
+  return vec2f(farthest + margin, max(nearest - margin, 0.0));
+}
+
+// Gives an orthographic view's z, which is minus the distance, a reversed depth. A perspective view needs no range:
+// its z is the near plane's distance, and its far plane is at infinity.
+fn fitDepth(z: f32, range: vec2u) -> f32 {
+  if (view.perspective == 1.0) { return z; }
+  let ends = farAndNear(range);
+  return (ends.x + z) / (ends.x - ends.y);
+}
+
+// How far ahead of the eye a depth is.
+fn distanceAt(depth: f32) -> f32 {
+  let ends = farAndNear(depthRanges[viewIndex].xy);
+  return select(mix(ends.x, ends.y, depth), view.clipFromRelative[3].z / depth, view.perspective == 1.0);
 }
 
 fn pixelFromNdc(ndc: vec2f) -> vec2f {

@@ -5,6 +5,8 @@ import { depthRangeOf, type Projection } from './camera.js';
 import { DEBUG_VIEWS, MAX_BATCH_VIEWS, NEAREST_BITS_FROM, TONE_MAPS, ViewUniform } from './layout.js';
 import type { Painting, Shot } from './painting.js';
 
+const MAX_HALF = 65504;
+const MAX_FLOAT = 3e38;
 const { at } = ViewUniform;
 const u32 = new Uint32Array(ViewUniform.words);
 const i32 = new Int32Array(u32.buffer);
@@ -83,6 +85,9 @@ function writeCamera(origin: Projection, seen: Projection): void {
   f32.set(projectionAround(origin, seen), at.clipFromRelative);
   f32.set(offset, at.originFromEye);
   f32.set(seen.forward, at.forward);
+  f32.set(seen.hostDepth, at.hostDepth);
+  f32[at.far] = Math.min(seen.far, MAX_FLOAT);
+  f32[at.hostFarDepth] = Number(!seen.reversed);
   f32[at.perspective] = Number(seen.perspective);
 }
 
@@ -103,5 +108,7 @@ function writeLook({ settings, lighting, surface, area }: Shot): void {
   u32[at.debug] = DEBUG_VIEWS.indexOf(settings.debug);
   u32[at.sampleCount] = settings.samples;
   u32[at.straightAlpha] = Number(surface.straightAlpha);
-  u32.set(surface.compositeFormat ? [0, 0] : [area.x, area.y], at.origin);
+  u32[at.isComposited] = Number(surface.composite !== undefined);
+  f32[at.brightest] = surface.composite?.color.format.endsWith('float') ? MAX_HALF : 1;
+  u32.set([area.x, area.y], at.origin);
 }

@@ -9,9 +9,11 @@ import { batchesOf, type Job } from './batch.js';
 import { type Camera, type CameraChanges, changeCamera, DEFAULT_CAMERA, frameBounds } from './camera.js';
 import { prepareFrame, recordFrame } from './frame.js';
 import { COUNTER_WORDS, Counter } from './layout.js';
+import { lensOf } from './lens.js';
 import { Painting, type Shot } from './painting.js';
 import { planFor, type Tuning } from './plan.js';
 import { changeSettings, DEFAULT_SETTINGS, type ViewSettings } from './settings.js';
+import { compositeVariant } from './target/composite.js';
 import { readPixels } from './target/read-pixels.js';
 import { surfaceOf, type Target, type Viewport } from './target/target.js';
 import { ViewMemory } from './view-memory.js';
@@ -146,8 +148,10 @@ export class View {
 
   /** @internal */
   prepare(): Promise<void> {
-    const { settings, surface } = this.state;
-    return prepareFrame(this.host.gpu, planFor(this.scene.store, settings, this.host.tuning), surface.compositeFormat);
+    const { settings, surface, camera } = this.state;
+    const reversed = camera.projection !== null && lensOf(camera.projection).reversed;
+    const plan = planFor(this.scene.store, settings, this.host.tuning);
+    return prepareFrame(this.host.gpu, plan, surface.composite && compositeVariant(surface.composite, reversed));
   }
 
   /** @internal Records views in the open frame. */
@@ -172,6 +176,8 @@ export class View {
     this.check();
     const { area, scene, memory } = this;
     const { camera, frozen, settings, surface } = this.state;
+    if (surface.composite?.depth && !camera.projection)
+      throw invalid("A target with depth needs the camera's projection, which says what that depth means");
     // A hidden canvas has no pixels, and a viewport can be left outside one that shrank.
     if (Math.min(area.width, area.height, surface.size.width - area.x, surface.size.height - area.y) <= 0) {
       this.lastFrame = { recorder };

@@ -88,7 +88,7 @@ export class InstanceTable {
   /** Grows `bounds` to hold the instances, in world space. Spaces must be up to date. */
   includeIn(bounds: Bounds, first: number, count: number, given?: Float32Array): void {
     const matrices = given ?? this.heap.f32;
-const origin = given ? first : 0;
+    const origin = given ? first : 0;
     for (let index = first; index < first + count; index++) {
       const { space, pivot } = this.store.spaces.anchor(this.kept[index * QUADS + ANCHOR]);
       for (let row = 0; row < 3; row++) {

@@ -14,10 +14,24 @@ export interface Viewport extends Size {
   y: number;
 }
 
-/** Where a view draws. A size makes a picture of the view's own, for `readPixels`. */
-export type Target = HTMLCanvasElement | OffscreenCanvas | GPUTexture | Size;
+/** A host's attachments. The view is drawn over their colour, and tests and writes their depth. */
+export interface Attachments {
+  color: GPUTexture;
+  /** The camera's `projection` says what its values mean. */
+  depth?: GPUTexture;
+  /** Where multisampled colour is resolved to afterwards. */
+  resolve?: GPUTexture;
+}
 
-/** The three kinds of target behind one face. */
+export interface Composite extends Attachments {
+  /** Whether to blend over the colour, or replace it. */
+  isOver: boolean;
+}
+
+/** Where a view draws. A size makes a picture of the view's own, for `readPixels`. */
+export type Target = HTMLCanvasElement | OffscreenCanvas | GPUTexture | Attachments | Size;
+
+/** All kinds of target behind one face. */
 export interface Surface {
   /** What it draws into, which other views may share. */
   readonly target: object;
@@ -25,8 +39,8 @@ export interface Surface {
   readonly size: Size;
   /** Whether colours are stored without their alpha multiplied in. */
   readonly straightAlpha: boolean;
-  /** The format to composite into, if shading cannot write the target itself. */
-  readonly compositeFormat?: GPUTextureFormat;
+  /** What to composite into, if shading cannot write the target itself. */
+  readonly composite?: Composite;
   texture(): GPUTexture;
   /** The texture to copy pixels from; throws if there is none. */
   readable(): GPUTexture;
@@ -37,7 +51,7 @@ export interface Surface {
 const MAX_SIDE = 8192;
 const PIXEL_BYTES = 8;
 const FORMAT = 'rgba8unorm';
-const COMPOSITE_FORMATS = /^((rgba8|bgra8)unorm(-srgb)?|rgb10a2unorm|rgba(16|32)float)$/;
+const BLENDED_FORMATS = /^((rgba8|bgra8)unorm(-srgb)?|rgb10a2unorm|rg11b10ufloat|rgba16float)$/;
 
 export function checkViewSize({ maxBindingBytes }: Gpu, { width, height }: Size): void {
   const maxPixels = maxBindingBytes / PIXEL_BYTES;
@@ -50,8 +64,9 @@ export function checkViewSize({ maxBindingBytes }: Gpu, { width, height }: Size)
 
 export function surfaceOf(gpu: Gpu, target: Target): Surface {
   if (typeof target !== 'object' || !target)
-    throw invalid('target must be a canvas, a GPUTexture or { width, height }');
+    throw invalid('target must be a canvas, a GPUTexture, { color, depth } or { width, height }');
   if ('getContext' in target) return canvasSurface(gpu, target);
+  if ('color' in target) return hostSurface(target);
   return 'createView' in target ? textureSurface(target) : ownSurface(gpu, target);
 }
 
@@ -82,20 +97,42 @@ function canvasSurface({ device }: Gpu, canvas: HTMLCanvasElement | OffscreenCan
 function textureSurface(texture: GPUTexture): Surface {
   const { format, usage, sampleCount } = texture;
   const direct = format === FORMAT && usage & TextureUsage.STORAGE_BINDING;
-  if (!direct && !(usage & TextureUsage.RENDER_ATTACHMENT && sampleCount === 1 && COMPOSITE_FORMATS.test(format))) {
+  const isColor = BLENDED_FORMATS.test(format) || format === 'rgba32float';
+  if (!direct && !(usage & TextureUsage.RENDER_ATTACHMENT && sampleCount === 1 && isColor)) {
     throw invalid(
       `A target texture must be ${FORMAT} with STORAGE_BINDING, or a single-sampled RGBA or BGRA RENDER_ATTACHMENT; ` +
         `this one is ${format} with usage ${usage} and ${sampleCount} samples`,
     );
   }
+  return surfaceOver(texture, direct ? undefined : { color: texture, isOver: false });
+}
+
+function hostSurface({ color, depth, resolve }: Attachments): Surface {
+  const check = (name: string, texture: GPUTexture, formats: RegExp, samples: number) => {
+    const { format, usage, sampleCount, width, height } = texture ?? {};
+    const fits = sampleCount === samples && width === color.width && height === color.height;
+    if (formats.test(format) && usage & TextureUsage.RENDER_ATTACHMENT && fits) return;
+    throw invalid(
+      `target.${name} must be a RENDER_ATTACHMENT of a ${name === 'depth' ? 'depth' : 'blendable colour'} format that ` +
+        `fits the other attachments; this one is ${format}, ${width}x${height}, with usage ${usage} and ${sampleCount} samples`,
+    );
+  };
+  check('color', color, BLENDED_FORMATS, color?.sampleCount);
+  if (depth) check('depth', depth, /^depth/, color.sampleCount);
+  if (resolve) check('resolve', resolve, new RegExp(`^${color.format}$`), color.sampleCount > 1 ? 1 : 0);
+  return surfaceOver(resolve ?? color, { color, depth, resolve, isOver: true });
+}
+
+function surfaceOver(texture: GPUTexture, composite: Composite | undefined): Surface {
+  const { format, usage } = texture;
   return {
     target: texture,
     size: { width: texture.width, height: texture.height },
     straightAlpha: false,
-    compositeFormat: direct ? undefined : format,
+    composite,
     texture: () => texture,
     readable() {
-      if (format.startsWith(FORMAT) && usage & TextureUsage.COPY_SRC) return texture;
+      if (format.startsWith(FORMAT) && usage & TextureUsage.COPY_SRC && texture.sampleCount === 1) return texture;
       throw invalid(`readPixels needs a target texture that is ${FORMAT} with COPY_SRC`);
     },
   };
