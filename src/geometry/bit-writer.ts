@@ -1,25 +1,31 @@
-/** Appends fields of up to 32 bits to a growing array, lowest bits first. */
+import { scratch } from './scratch.js';
+
+const wordScratch = scratch(Int32Array);
+
+/** Appends fields of up to 32 bits to a growing array, lowest bits first. It is good until the next one is made. */
 export class BitWriter {
-  private words: Uint32Array;
+  private words: Int32Array;
   private word = 0;
   private bit = 0;
 
   constructor(expectedWords: number) {
-    this.words = new Uint32Array(expectedWords + 2);
+    this.words = wordScratch(expectedWords);
   }
 
-  /** `value` must fit in `bits`. */
-  write(value: number, bits: number): void {
-    if (this.word + 2 > this.words.length) {
-      const grown = new Uint32Array(this.words.length * 2);
-      grown.set(this.words);
-      this.words = grown;
+  /** Writes the first `count` values. Their bits are the three `widths` in turn, a byte each, and each must fit. */
+  write(values: Int32Array, count: number, widths: number): void {
+    this.reserve(count + 2);
+    const { words } = this;
+    let { word, bit } = this;
+    for (let i = 0, turning = widths; i < count; i++, turning = (turning >> 8) | ((turning & 255) << 16)) {
+      words[word] |= values[i] << bit;
+      words[word + 1] = (values[i] >>> 1) >>> (31 - bit);
+      bit += turning & 255;
+      word += bit >> 5;
+      bit &= 31;
     }
-    this.words[this.word] |= value << this.bit;
-    this.words[this.word + 1] = (value >>> 1) >>> (31 - this.bit);
-    this.bit += bits;
-    this.word += this.bit >> 5;
-    this.bit &= 31;
+    this.word = word;
+    this.bit = bit;
   }
 
   /** Moves on to a whole word, and returns its index. */
@@ -29,7 +35,14 @@ export class BitWriter {
     return this.word;
   }
 
-  finish(): Uint32Array {
+  finish(): Int32Array {
     return this.words.subarray(0, this.align());
+  }
+
+  private reserve(words: number): void {
+    if (this.word + words <= this.words.length) return;
+    const grown = new Int32Array((this.word + words) * 2);
+    grown.set(this.words);
+    this.words = grown;
   }
 }

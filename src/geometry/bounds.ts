@@ -49,19 +49,19 @@ export function boxAround({ min, max }: Bounds): Box {
 }
 
 /** The distance from `center` to the farthest of the listed positions, or of the first `listed` if that is a count. */
-export function radiusOf(
-  [x, y, z]: Vec3,
-  positions: Float32Array,
-  stride: number,
-  listed: Uint32Array | number,
-): number {
-  let squared = 0;
+export function radiusOf(center: Vec3, positions: Float32Array, stride: number, listed: Uint32Array | number): number {
+  const { 0: x, 1: y, 2: z } = center;
+  let most = 0;
   const count = typeof listed === 'number' ? listed : listed.length;
   for (let i = 0; i < count; i++) {
     const at = (typeof listed === 'number' ? i : listed[i]) * stride;
-    squared = Math.max(squared, (positions[at] - x) ** 2 + (positions[at + 1] - y) ** 2 + (positions[at + 2] - z) ** 2);
+    const dx = positions[at] - x;
+    const dy = positions[at + 1] - y;
+    const dz = positions[at + 2] - z;
+    const squared = dx * dx + dy * dy + dz * dz;
+    if (squared > most) most = squared;
   }
-  return Math.sqrt(squared);
+  return Math.sqrt(most);
 }
 
 /** The box around the listed positions, or around all. They are `stride` numbers apart. */

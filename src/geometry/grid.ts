@@ -1,8 +1,8 @@
 // Positions are snapped to a grid that all of a mesh's clusters share, so that each needs few bits and none cracks.
 import type { Bounds } from './bounds.js';
 import { Attribute } from './layout.js';
-import { openPlaces } from './triangles.js';
-import { firstEqual, type Vertices } from './vertices.js';
+import { openPlaces, squaredDistance } from './triangles.js';
+import type { Vertices } from './vertices.js';
 
 /** A vertex moves at most half a step: one pixel when a typical edge is a thousand long. */
 const STEPS_PER_EDGE = 512;
@@ -22,14 +22,12 @@ export function finestStep(bounds: Bounds): number {
   return 2 ** (Math.floor(Math.log2(longestSide(bounds))) - 23);
 }
 
-/** Vertices on open edges keep their precision, since another mesh may continue there. */
-export function snapToGrid(vertices: Vertices, triangles: Uint32Array | undefined, bounds: Bounds): void {
+/** Vertices on open edges keep their precision, since another mesh may continue there. Only surfaces have `places`. */
+export function snapToGrid(vertices: Vertices, bounds: Bounds, indices: Uint32Array, places?: Uint32Array): void {
   const { floats, count, stride } = vertices;
   const fine = finestStep(bounds);
-  const coarsened = triangles && triangles.length > MAX_EXACT_TRIANGLES * 3;
-  const coarse = coarsened ? Math.max(stepFor(vertices, triangles, bounds), fine) : fine;
-  const places = coarsened && firstEqual(vertices, 3);
-  const open = places && openPlaces(triangles, places);
+  const open = places && indices.length > MAX_EXACT_TRIANGLES * 3 ? openPlaces(indices, places) : undefined;
+  const coarse = open ? Math.max(stepFor(vertices, indices, bounds), fine) : fine;
   for (let vertex = 0; vertex < count; vertex++) {
     const step = places && open && open[places[vertex]] === 0 ? coarse : fine;
     for (let at = vertex * stride; at < vertex * stride + 3; at++)
@@ -42,9 +40,9 @@ function stepFor({ floats, stride, attributes }: Vertices, indices: Uint32Array,
   let edges = 0;
   const skip = Math.ceil(indices.length / EDGE_SAMPLES / 3) * 3 + 1;
   for (let i = 0; i < indices.length; i += skip) {
-    const [a, b] = [indices[i] * stride, indices[i % 3 === 2 ? i - 2 : i + 1] * stride];
-    const squared =
-      (floats[a] - floats[b]) ** 2 + (floats[a + 1] - floats[b + 1]) ** 2 + (floats[a + 2] - floats[b + 2]) ** 2;
+    const a = indices[i] * stride;
+    const b = indices[i % 3 === 2 ? i - 2 : i + 1] * stride;
+    const squared = squaredDistance(floats, a, b);
     if (squared === 0) continue;
     logSum += Math.log2(squared) / 2;
     edges++;

@@ -8,6 +8,7 @@ import { defineStruct } from '../gpu/struct.js';
 
 export const TRIANGLE_BITS = 7;
 export const MAX_CLUSTER_TRIANGLES = 1 << TRIANGLE_BITS;
+export const CLUSTER_INDICES = MAX_CLUSTER_TRIANGLES * 3;
 /** All that 8-bit indices allow, so that faceted meshes, which share few vertices, still fill their clusters. */
 export const MAX_CLUSTER_VERTICES = 255;
 /** Rasterisers take a cluster in runs of this many triangles, so that a box does not pay for 128. */

@@ -1,4 +1,5 @@
 import { checkChoice, checkNumbers, invalid } from '../check.js';
+import { scratch } from './scratch.js';
 
 const CORNERS = { triangles: 3, lines: 2, points: 1 } as const;
 export type Topology = keyof typeof CORNERS;
@@ -21,13 +22,14 @@ export interface MeshData {
   topology?: Topology;
 }
 
-export interface CheckedMesh extends MeshData {
+const COMPONENTS = { normals: [3], tangents: [4], uv0: [2], uv1: [2], colors: [3, 4] } as const;
+const TOPOLOGIES = Object.keys(CORNERS) as Topology[];
+
+export interface CheckedMesh extends Record<keyof typeof COMPONENTS, Float32Array | undefined> {
   positions: Float32Array;
   indices: Uint32Array;
   topology: Topology;
 }
-
-const COMPONENTS = { normals: [3], tangents: [4], uv0: [2], uv1: [2], colors: [3, 4] } as const;
 
 export function cornersOf(topology: Topology): number {
   return CORNERS[topology];
@@ -39,20 +41,52 @@ export function sequence(count: number): Uint32Array {
   return indices;
 }
 
-/** Refuses arrays that do not fit together, and fills in the defaults. */
+/** Refuses arrays that do not fit together, and fills in the defaults. Converted indices are good until the next call. */
 export function checkMesh(data: MeshData): CheckedMesh {
-  const topology = checkChoice('topology', data?.topology ?? 'triangles', Object.keys(CORNERS) as Topology[]);
-  const vertexCount = checkNumbers('positions', data?.positions).length / 3;
+  const topology = checkChoice('topology', data?.topology ?? 'triangles', TOPOLOGIES);
+  const positions = checkFloats('positions', data?.positions, []);
+  const vertexCount = positions.length / 3;
   if (!Number.isInteger(vertexCount)) {
-    throw invalid(`positions must hold 3 numbers for each vertex, and holds ${data.positions.length}`);
+    throw invalid(`positions must hold 3 numbers for each vertex, and holds ${positions.length}`);
   }
-  for (const [name, components] of Object.entries(COMPONENTS)) {
-    const values = data[name as keyof typeof COMPONENTS];
-    if (values) checkNumbers(name, values, ...components.map((count) => count * vertexCount));
-  }
-  const indices = data.indices ?? sequence(vertexCount);
+  const attribute = (name: keyof typeof COMPONENTS) =>
+    data[name]
+      ? checkFloats(
+          name,
+          data[name],
+          COMPONENTS[name].map((count) => count * vertexCount),
+        )
+      : undefined;
+  return {
+    topology,
+    positions,
+    normals: attribute('normals'),
+    tangents: attribute('tangents'),
+    uv0: attribute('uv0'),
+    uv1: attribute('uv1'),
+    colors: attribute('colors'),
+    indices: checkIndices(data.indices, vertexCount, topology),
+  };
+}
+
+function checkFloats(name: string, values: ArrayLike<number>, lengths: number[]): Float32Array {
+  const fits = values instanceof Float32Array && (lengths.length === 0 || lengths.includes(values.length));
+  // A loop that sees one type of array is several times as fast, and numbers whose sum is finite are all finite.
+  return fits && Number.isFinite(sumOf(values)) ? values : new Float32Array(checkNumbers(name, values, ...lengths));
+}
+
+function sumOf(values: Float32Array): number {
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += values[i];
+  return sum;
+}
+
+const indexScratch = scratch(Uint32Array);
+
+function checkIndices(given: ArrayLike<number> | undefined, vertexCount: number, topology: Topology): Uint32Array {
+  const indices = given ?? sequence(vertexCount);
   if (indices.length === 0 || indices.length % CORNERS[topology] !== 0) {
-    const found = `${indices.length} ${data.indices ? 'indices' : 'vertices'}`;
+    const found = `${indices.length} ${given ? 'indices' : 'vertices'}`;
     throw invalid(`${found} do not make whole ${topology}: each takes ${CORNERS[topology]}, and a mesh needs one`);
   }
   for (let i = 0; i < indices.length; i++) {
@@ -60,10 +94,8 @@ export function checkMesh(data: MeshData): CheckedMesh {
       throw invalid(`indices[${i}] is ${indices[i]}, and there are ${vertexCount} vertices`);
     }
   }
-  return {
-    ...data,
-    topology,
-    positions: data.positions instanceof Float32Array ? data.positions : Float32Array.from(data.positions),
-    indices: indices instanceof Uint32Array ? indices : Uint32Array.from(indices),
-  };
+  if (indices instanceof Uint32Array) return indices;
+  const converted = indexScratch(indices.length);
+  converted.set(indices);
+  return converted;
 }

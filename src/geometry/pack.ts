@@ -6,9 +6,13 @@ import { enclose, type LodCluster, type LodSphere } from './lod/spheres.js';
 import type { MeshData, Topology } from './mesh-data.js';
 import { ClusterPacker } from './pack-cluster.js';
 import { highHalfAbove } from './quantize.js';
+import { scratch } from './scratch.js';
+import { openMesh, type StoredMesh, storeMesh } from './stored-mesh.js';
 
 /** A mesh this small would gain less from levels than they cost to build. */
 const MAX_PLAIN_TRIANGLES = 32;
+
+const headScratch = scratch(Uint32Array);
 
 export interface Counts {
   clusters: number;
@@ -39,29 +43,34 @@ export interface PackedMesh extends MeshSummary {
 /** A mesh that can be drawn at once and, if it is worth it, what `packWithLevels` makes a better one from. */
 export interface FirstMesh {
   packed: PackedMesh;
-  base?: BaseMesh;
+  base?: StoredMesh;
 }
 
 /** Checks a mesh, and packs its full detail under a rough root. */
 export function packMesh(data: MeshData): FirstMesh {
   const base = buildBaseMesh(data);
   const worthLevels = base.topology === 'triangles' && base.indices.length > MAX_PLAIN_TRIANGLES * 3;
-  return { packed: pack(base, quickLevels(base)), base: worthLevels ? base : undefined };
+  return { packed: pack(base, quickLevels(base)), base: worthLevels ? storeMesh(base) : undefined };
 }
 
-export function packWithLevels(base: BaseMesh): PackedMesh {
+export function packWithLevels(stored: StoredMesh): PackedMesh {
+  const base = openMesh(stored);
   return pack(base, buildLevels(base));
 }
 
 /** `fromFull` holds the clusters of each level, from full detail to the root. */
 function pack(mesh: BaseMesh, fromFull: LodCluster[][]): PackedMesh {
   const levels = fromFull.toReversed();
-  const clusters = levels.flat();
-  const groups = [...new Set(clusters.flatMap(({ parent }) => parent ?? []))];
+  const clusters = ([] as LodCluster[]).concat(...levels);
+
   const tree = buildTree(clusters);
   const groupsAt = Directory.quads + clusters.length * Cluster.quads;
-  const spheres = [groups, ...tree].flat();
-  const head = new Uint32Array((groupsAt + spheres.length * LodBounds.quads) * 4);
+  const offsetOf = new Map<LodSphere, number>();
+  for (const { parent } of clusters)
+    if (parent && !offsetOf.has(parent)) offsetOf.set(parent, groupsAt + offsetOf.size);
+  const groups = [...offsetOf.keys()];
+  const spheres = groups.concat(...tree);
+  const head = headScratch((groupsAt + spheres.length * LodBounds.quads) * 4);
   const floats = new Float32Array(head.buffer);
 
   for (let height = 0, offset = groupsAt + groups.length; height < tree.length; offset += tree[height++].length) {
@@ -72,14 +81,14 @@ function pack(mesh: BaseMesh, fromFull: LodCluster[][]): PackedMesh {
     floats.set(center, at + LodBounds.at.center);
     head[at + LodBounds.at.radiusAndError] = highHalfAbove(radius) | (highHalfAbove(error) << 16);
   });
-  const offsetOf = new Map<LodSphere | undefined, number>(groups.map((group, i) => [group, groupsAt + i]));
-  const packer = new ClusterPacker(mesh, head.length);
+
+  const packer = new ClusterPacker(mesh, head, floats);
   let at = Directory.words;
   for (const [fromRoot, level] of levels.entries()) {
     for (const { indices, source, parent } of level) {
-      packer.pack(indices, levels.length - 1 - fromRoot, head, floats, at);
-      head[at + Cluster.at.source] = offsetOf.get(source) ?? 0;
-      head[at + Cluster.at.parent] = offsetOf.get(parent) ?? 0;
+      packer.pack(indices, levels.length - 1 - fromRoot, at);
+      head[at + Cluster.at.source] = (source && offsetOf.get(source)) ?? 0;
+      head[at + Cluster.at.parent] = (parent && offsetOf.get(parent)) ?? 0;
       at += Cluster.words;
     }
   }
@@ -93,7 +102,8 @@ function pack(mesh: BaseMesh, fromFull: LodCluster[][]): PackedMesh {
   const { center, radius } = groups.length > 0 ? enclose(groups, 0) : { center: [0, 0, 0], radius: 0 };
   const box = boxAround(mesh.bounds);
   return {
-    ...box,
+    center: box.center,
+    extent: box.extent,
     radius: radiusOf(box.center, mesh.vertices.floats, mesh.vertices.stride, mesh.vertices.count),
     topology: mesh.topology,
     lodSphere: [...center, radius],

@@ -1,4 +1,5 @@
 // Measures of indexed triangles. `p` holds positions, `stride` numbers apart.
+import { scratch } from './scratch.js';
 
 /** Writes the normal of the triangle at `indices[i]` to `out`, and returns its length: twice the area. */
 export function faceNormal(
@@ -23,7 +24,16 @@ export function faceNormal(
   return Math.sqrt(out[0] * out[0] + out[1] * out[1] + out[2] * out[2]);
 }
 
+/** Between the positions that start at `a` and at `b`. */
+export function squaredDistance(p: Float32Array, a: number, b: number): number {
+  const x = p[a] - p[b];
+  const y = p[a + 1] - p[b + 1];
+  const z = p[a + 2] - p[b + 2];
+  return x * x + y * y + z * z;
+}
+
 const normal = new Float64Array(3);
+const sumScratch = scratch(Int32Array);
 
 export function surfaceArea(indices: Uint32Array, p: Float32Array, stride: number): number {
   let twice = 0;
@@ -32,12 +42,14 @@ export function surfaceArea(indices: Uint32Array, p: Float32Array, stride: numbe
 }
 
 /** Whether every corner's normal is its face's own, to a tenth of a degree. */
-export function isFaceted(indices: Uint32Array, p: Float32Array, normals: ArrayLike<number>): boolean {
+export function isFaceted(indices: Uint32Array, p: Float32Array, normals: Float32Array): boolean {
   for (let i = 0; i < indices.length; i += 3) {
     const length = faceNormal(indices, i, p, 3, normal);
     for (let corner = i; corner < i + 3; corner++) {
       const at = indices[corner] * 3;
-      const [x, y, z] = [normals[at], normals[at + 1], normals[at + 2]];
+      const x = normals[at];
+      const y = normals[at + 1];
+      const z = normals[at + 2];
       if (x * normal[0] + y * normal[1] + z * normal[2] < length * Math.sqrt(x * x + y * y + z * z) * 0.9999985)
         return false;
     }
@@ -47,10 +59,11 @@ export function isFaceted(indices: Uint32Array, p: Float32Array, normals: ArrayL
 
 /**
  * Marks each place that is on an open edge. `places` gives vertices at one position one number. Around a closed
- * surface's vertex every neighbour comes once before it and once after, so their hashes cancel.
+ * surface's vertex every neighbour comes once before it and once after, so their hashes cancel. The result is good
+ * until the next call.
  */
 export function openPlaces(indices: Uint32Array, places: Uint32Array): Int32Array {
-  const sums = new Int32Array(places.length);
+  const sums = sumScratch(places.length);
   for (let i = 0; i < indices.length; i += 3) {
     const a = places[indices[i]];
     const b = places[indices[i + 1]];

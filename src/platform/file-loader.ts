@@ -2,8 +2,8 @@ import { invalid } from '../check.js';
 import { locateInFile } from '../errors.js';
 import { imageFormat } from '../formats/images.js';
 import type { Image, MeshSource } from '../formats/model-data.js';
-import type { BaseMesh } from '../geometry/base-mesh.js';
 import type { PackedMesh } from '../geometry/pack.js';
+import type { StoredMesh } from '../geometry/stored-mesh.js';
 import type { Loader, LoadOptions, Progress, Source } from '../scene/loader.js';
 import type { DecodedModel } from '../scene/model.js';
 import { toBytes } from './bytes.js';
@@ -30,7 +30,7 @@ export class FileLoader implements Loader {
     return this.pool.size;
   }
 
-  buildLevels(meshes: BaseMesh[], signal: AbortSignal): Promise<PackedMesh[]> {
+  buildLevels(meshes: StoredMesh[], signal: AbortSignal): Promise<PackedMesh[]> {
     return this.pool.run('buildLevels', meshes, signal);
   }
 

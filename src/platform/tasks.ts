@@ -4,8 +4,9 @@ import { finishMesh } from '../formats/gltf/finish-mesh.js';
 import { readGltf } from '../formats/gltf/read.js';
 import type { MeshSource } from '../formats/model-data.js';
 import { readWasmWith } from '../formats/wasm.js';
-import { type BaseMesh, geometryReady } from '../geometry/base-mesh.js';
+import { geometryReady } from '../geometry/base-mesh.js';
 import { type FirstMesh, packMesh, packWithLevels } from '../geometry/pack.js';
+import type { StoredMesh } from '../geometry/stored-mesh.js';
 import { toBytes } from './bytes.js';
 import type { OnBytes, ReadFile } from './platform.js';
 
@@ -55,7 +56,7 @@ const tasks = {
     return packed;
   },
 
-  async buildLevels(meshes: BaseMesh[]) {
+  async buildLevels(meshes: StoredMesh[]) {
     await geometryReady;
     return meshes.map(packWithLevels);
   },

@@ -1,6 +1,6 @@
 import type { Image } from '../formats/model-data.js';
-import type { BaseMesh } from '../geometry/base-mesh.js';
 import type { PackedMesh } from '../geometry/pack.js';
+import type { StoredMesh } from '../geometry/stored-mesh.js';
 import type { DecodedModel } from './model.js';
 import type { SceneNode } from './node.js';
 
@@ -31,7 +31,7 @@ export interface LoadOptions {
 export interface Loader {
   /** How many tasks can run at once. */
   readonly workers: number;
-  buildLevels(meshes: BaseMesh[], signal: AbortSignal): Promise<PackedMesh[]>;
+  buildLevels(meshes: StoredMesh[], signal: AbortSignal): Promise<PackedMesh[]>;
   loadModel<T>(source: Source, options: LoadOptions, use: (model: DecodedModel) => T): Promise<T>;
   loadImage<T>(source: Source, signal: AbortSignal, use: (image: Image) => T): Promise<T>;
   dispose(): void;

@@ -1,5 +1,5 @@
-import type { BaseMesh } from '../geometry/base-mesh.js';
 import type { PackedMesh } from '../geometry/pack.js';
+import type { StoredMesh } from '../geometry/stored-mesh.js';
 import type { Loader } from './loader.js';
 
 export interface LodClient {
@@ -12,7 +12,7 @@ const BATCH_INDICES = 60_000;
 /** Has workers build meshes' levels of detail, while the meshes are drawn without. */
 export class LodQueue {
   /** What each client waits for. A result for anything else is out of date. */
-  private readonly wanted = new Map<LodClient, BaseMesh>();
+  private readonly wanted = new Map<LodClient, StoredMesh>();
   private readonly unsent = new Set<LodClient>();
   private readonly lanes = new Set<Promise<void>>();
   private failure: unknown;
@@ -26,7 +26,7 @@ export class LodQueue {
     return this.wanted.size;
   }
 
-  add(client: LodClient, base: BaseMesh): void {
+  add(client: LodClient, base: StoredMesh): void {
     this.wanted.set(client, base);
     this.unsent.add(client);
     if (this.lanes.size >= this.loader.workers) return;
@@ -65,14 +65,14 @@ export class LodQueue {
     done();
   }
 
-  private takeBatch(): Map<LodClient, BaseMesh> {
-    const batch = new Map<LodClient, BaseMesh>();
+  private takeBatch(): Map<LodClient, StoredMesh> {
+    const batch = new Map<LodClient, StoredMesh>();
     let size = 0;
     for (const client of this.unsent) {
-      const base = this.wanted.get(client) as BaseMesh;
+      const base = this.wanted.get(client) as StoredMesh;
       batch.set(client, base);
       this.unsent.delete(client);
-      size += base.indices.length;
+      size += base.length;
       if (size >= BATCH_INDICES) break;
     }
     return batch;

@@ -1,11 +1,12 @@
 import { beforeAll, expect, test } from 'vitest';
 import { finishMesh } from '../../src/formats/gltf/finish-mesh.ts';
 import { geometryReady } from '../../src/geometry/base-mesh.ts';
-import { cutIntoClusters } from '../../src/geometry/clusters.ts';
+import { boundsOf } from '../../src/geometry/bounds.ts';
+import { clustersOf, cutIntoClusters } from '../../src/geometry/clusters.ts';
 import { normalCone, OPEN_CONE } from '../../src/geometry/cone.ts';
-import { checkMesh } from '../../src/geometry/mesh-data.ts';
+import { checkMesh, sequence } from '../../src/geometry/mesh-data.ts';
 import { box, cylinder, sphere, torus } from '../../src/geometry/shapes.ts';
-import { grid, QUAD } from '../support/scenes.js';
+import { grid, QUAD, seededRandom } from '../support/scenes.js';
 
 beforeAll(() => geometryReady);
 
@@ -26,10 +27,27 @@ function keyOf([a, b, c]) {
 
 test('clusters hold each triangle once, with its winding, and are nearly full', () => {
   const { indices, positions } = checkMesh(grid(60));
-  const clusters = cutIntoClusters(indices, positions, 3);
+  const clusters = clustersOf(cutIntoClusters(indices.slice(), positions, 3, sequence(positions.length / 3)));
   expect(clusters.flatMap(triples).map(keyOf).sort()).toEqual(triples(indices).map(keyOf).sort());
   expect(Math.max(...clusters.map((cluster) => cluster.length / 3))).toBe(128);
   expect(indices.length / 3 / clusters.length).toBeGreaterThan(115);
+});
+
+test('loose triangles in no order make clusters that are compact and within the limit of vertices', () => {
+  const random = seededRandom(1);
+  const corners = () => {
+    const [x, y] = [random(), random()];
+    return [x, y, 0, x + 0.001, y, 0, x, y + 0.001, 0];
+  };
+  const positions = Float32Array.from(Array.from({ length: 8500 }, corners).flat());
+  const indices = sequence(positions.length / 3);
+  const clusters = clustersOf(cutIntoClusters(indices.slice(), positions, 3, indices));
+  expect(clusters.map((cluster) => cluster.length)).toEqual(new Array(100).fill(255));
+  expect(new Set(clusters.flatMap((cluster) => [...cluster])).size).toBe(indices.length);
+  const areas = clusters
+    .map((cluster) => boundsOf(positions, 3, cluster))
+    .map(({ min, max }) => (max[0] - min[0]) * (max[1] - min[1]));
+  expect(areas.reduce((sum, area) => sum + area)).toBeLessThan(4);
 });
 
 test('a flat cluster has a narrow cone, and a closed one has none', () => {

@@ -1,15 +1,15 @@
 // Builds a mesh's levels of detail: clusters are gathered into groups, each group is halved with its shared border
 // held still and is cut into clusters again, up to one root (Karis et al., "Nanite: A Deep Dive", 2021).
 import type { BaseMesh } from '../base-mesh.js';
-import type { Vec3 } from '../bounds.js';
-import { CLUSTER_INDICES, concatenate, cutIntoClusters } from '../clusters.js';
-import { MAX_CLUSTER_VERTICES, MAX_LEVELS } from '../layout.js';
+
+import { clustersOf, concatenate, cutIntoClusters } from '../clusters.js';
+import { CLUSTER_INDICES, MAX_CLUSTER_VERTICES, MAX_LEVELS } from '../layout.js';
 import { openPlaces } from '../triangles.js';
-import { columnsOf, copyVertex, firstEqual, type Vertices } from '../vertices.js';
+import { columnsOf, copyVertex, placesOf, type Vertices } from '../vertices.js';
 import { partition } from './partition.js';
 import { extractPatch, Hold, type Patch, type Surface } from './patch.js';
 import { cluster, simplify } from './simplify.js';
-import { enclose, type LodCluster, sphereAround } from './spheres.js';
+import { clusterOf, enclose, type LodCluster, sphereAround } from './spheres.js';
 
 /** Levels go on until there are this few triangles, so that a distant instance costs next to nothing. */
 const ROOT_TRIANGLES = 16;
@@ -46,12 +46,8 @@ export function quickLevels(mesh: BaseMesh): LodCluster[][] {
   return withRoot(mesh, [fullDetail(mesh)]);
 }
 
-function fullDetail({ indices, clusterSizes }: BaseMesh): LodCluster[] {
-  let end = 0;
-  return clusterSizes.map((size) => {
-    end += size;
-    return { indices: indices.subarray(end - size, end) };
-  });
+function fullDetail(mesh: BaseMesh): LodCluster[] {
+  return clustersOf(mesh).map((indices) => clusterOf(indices));
 }
 
 function indexCount(level: LodCluster[]): number {
@@ -59,11 +55,12 @@ function indexCount(level: LodCluster[]): number {
 }
 
 /** Puts one cluster above the last level, if that has several. */
-function withRoot({ vertices, topology }: BaseMesh, levels: LodCluster[][]): LodCluster[][] {
+function withRoot(mesh: BaseMesh, levels: LodCluster[][]): LodCluster[][] {
+  const { vertices, topology } = mesh;
   const top = levels[levels.length - 1];
   if (top.length === 1) return levels;
-  const all = concatenate(top.map(({ indices }) => indices));
-  const around = sphereAround(all, vertices);
+  const all = levels.length === 1 ? mesh.indices : concatenate(top.map(({ indices }) => indices));
+  const around = sphereAround(vertices, levels.length === 1 ? undefined : all);
   const indices =
     topology === 'triangles'
       ? cluster(
@@ -80,12 +77,12 @@ function withRoot({ vertices, topology }: BaseMesh, levels: LodCluster[][]): Lod
   // Nothing vouches for its looks, so it shows only as a speck, or when a frame's lists are full.
   const source = enclose([around, ...top.flatMap((each) => each.source ?? [])], around.radius);
   for (const each of top) each.parent = source;
-  return [...levels, [{ indices, source }]];
+  return [...levels, [clusterOf(indices, source)]];
 }
 
 function surveySurface(vertices: Vertices, indices: Uint32Array): Surface {
   const { words, count, stride, attributes } = vertices;
-  const places = firstEqual(vertices, 3);
+  const places = placesOf(vertices);
   const holds = new Uint8Array(count);
   const open = openPlaces(indices, places);
   const firstPainted = columnsOf(attributes).find(({ name }) => name !== 'NORMAL' && name !== 'TANGENT')?.at ?? stride;
@@ -95,17 +92,14 @@ function surveySurface(vertices: Vertices, indices: Uint32Array): Surface {
       if (words[vertex * stride + i] !== words[places[vertex] * stride + i]) holds[places[vertex]] |= Hold.SEAM;
     }
   }
-  return { vertices, places, holds, scratch: new Uint32Array(count) };
+  return { vertices, places, holds, numbers: new Uint32Array(count) };
 }
 
 /** Makes the next level. It reorders this one by group, so that neighbours in memory are neighbours in space. */
 function reduce(mesh: BaseMesh, surface: Surface, level: LodCluster[], share: number): LodCluster[] {
-  const { floats, stride } = mesh.vertices;
-  // Any corner places a cluster well enough to order it.
-  const corners = level.map(({ indices: [first] }) => [0, 1, 2].map((axis) => floats[first * stride + axis]) as Vec3);
   const groups = partition(
     level.map(({ indices }) => indices),
-    corners,
+    mesh.vertices,
     surface.places,
   ).map((members) => members.map((i) => level[i]));
   const joined = groups.map((members) => concatenate(members.map(({ indices }) => indices)));
@@ -116,15 +110,15 @@ function reduce(mesh: BaseMesh, surface: Surface, level: LodCluster[], share: nu
     const patch = extractPatch(surface, joined[group]);
     const { indices, error, positions } = simplify(patch, share);
     const sources = positions ? moveVertices(mesh, patch, indices, positions) : patch.sources;
-    const clusters = cutIntoClusters(indices, positions ?? patch.positions, 3);
+    const clusters = clustersOf(cutIntoClusters(indices, positions ?? patch.positions, 3, patch.places));
     for (const each of clusters) for (let i = 0; i < each.length; i++) each[i] = sources[each[i]];
     // Clusters that were simplified lie within their sources' spheres, unless their vertices move.
     const spheres = members.flatMap((each) => each.source ?? []);
-    if (spheres.length === 0) spheres.push(sphereAround(patch.sources, mesh.vertices));
-    if (positions) spheres.push(sphereAround(concatenate(clusters), mesh.vertices));
+    if (spheres.length === 0) spheres.push(sphereAround(mesh.vertices, patch.sources));
+    if (positions) spheres.push(sphereAround(mesh.vertices, concatenate(clusters)));
     const source = enclose(spheres, error);
     for (const each of members) each.parent = source;
-    return clusters.map((each) => ({ indices: each, source }));
+    return clusters.map((each) => clusterOf(each, source));
   });
 }
 

@@ -1,4 +1,5 @@
-import { boundsOf, type Vec3 } from '../bounds.js';
+import { curveOrder } from '../curve.js';
+import type { Vertices } from '../vertices.js';
 
 /** Larger groups lock less of their surface, but switch level in larger patches. */
 const GROUP_CLUSTERS = 16;
@@ -16,10 +17,19 @@ interface Group {
  * Gathers clusters into groups with short borders, listed in an order that keeps neighbours near. Borders that were
  * locked at the last level have the most vertices, so they end up inside a group, and are simplified next.
  */
-export function partition(clusters: readonly Uint32Array[], centers: readonly Vec3[], places: Uint32Array): number[][] {
+export function partition(
+  clusters: readonly Uint32Array[],
+  { floats, stride }: Vertices,
+  places: Uint32Array,
+): number[][] {
   if (clusters.length <= MAX_GROUP_CLUSTERS) return [[...clusters.keys()]];
-  const ranks = curveRanks(centers);
-  let groups = link(clusters, places).sort((a, b) => ranks[a.members[0]] - ranks[b.members[0]]);
+  // Any corner places a cluster well enough to order it.
+  const corners = Float32Array.from(
+    { length: clusters.length * 3 },
+    (_, i) => floats[clusters[Math.floor(i / 3)][0] * stride + (i % 3)],
+  );
+  const linked = link(clusters, places);
+  let groups = Array.from(curveOrder(corners, 3), (i) => linked[i]);
   for (let size = 1; size < GROUP_CLUSTERS; size++) {
     for (const group of groups) if (group.members.length === size) joinBestNeighbour(group);
     groups = groups.filter(({ members }) => members.length > 0);
@@ -71,16 +81,4 @@ function joinBestNeighbour(group: Group): void {
     other.shared.delete(group);
     if (other !== best) share(best, other, count);
   }
-}
-
-/** Each point's place along a Z-order curve. */
-export function curveRanks(points: readonly Vec3[]): number[] {
-  const { min, max } = boundsOf(Float32Array.from(points.flat()), 3);
-  const scale = 1023 / (Math.max(max[0] - min[0], max[1] - min[1], max[2] - min[2]) || 1);
-  return points.map((point) => {
-    let rank = 0;
-    for (let bit = 0; bit < 30; bit++)
-      rank |= ((((point[bit % 3] - min[bit % 3]) * scale) >> Math.floor(bit / 3)) & 1) << bit;
-    return rank;
-  });
 }

@@ -1,5 +1,6 @@
 import { boundsOf, boxAround } from '../bounds.js';
 import { unpackOctahedral } from '../quantize.js';
+import { scratch } from '../scratch.js';
 import { surfaceArea } from '../triangles.js';
 import { columnsOf, type Vertices } from '../vertices.js';
 
@@ -26,6 +27,8 @@ export interface Patch {
   /** Each vertex's index in the mesh. */
   sources: Uint32Array;
   positions: Float32Array;
+  /** The patch's first vertex at the same position. */
+  places: Uint32Array;
   holds: Uint8Array;
   /** Half the diagonal of its box. */
   radius: number;
@@ -42,31 +45,42 @@ export interface Surface {
   /** `Hold` flags, by place. */
   holds: Uint8Array;
   /** All zeros between calls. */
-  scratch: Uint32Array;
+  numbers: Uint32Array;
 }
 
-export function extractPatch({ vertices, places, holds, scratch }: Surface, meshIndices: Uint32Array): Patch {
-  const indices = new Uint32Array(meshIndices.length);
-  const found = new Uint32Array(meshIndices.length);
+const [indexScratch, sourceScratch, placeScratch] = [0, 1, 2].map(() => scratch(Uint32Array));
+const [positionScratch, attributeScratch] = [0, 1].map(() => scratch(Float32Array));
+const holdScratch = scratch(Uint8Array);
+
+/** The result is good until the next call. */
+export function extractPatch({ vertices, places, holds, numbers }: Surface, meshIndices: Uint32Array): Patch {
+  const indices = indexScratch(meshIndices.length);
+  const found = sourceScratch(meshIndices.length);
   let count = 0;
   for (let i = 0; i < indices.length; i++) {
     const vertex = meshIndices[i];
-    if (scratch[vertex] === 0) {
+    if (numbers[vertex] === 0) {
       found[count] = vertex;
-      scratch[vertex] = ++count;
+      numbers[vertex] = ++count;
     }
-    indices[i] = scratch[vertex] - 1;
+    indices[i] = numbers[vertex] - 1;
   }
   const sources = found.subarray(0, count);
-  const positions = new Float32Array(count * 3);
-  const patchHolds = new Uint8Array(count);
+  const positions = positionScratch(count * 3);
+  const patchHolds = holdScratch(count);
+  const patchPlaces = placeScratch(count);
+  for (let i = 0; i < count; i++) numbers[sources[i]] = 0;
   for (let i = 0; i < count; i++) {
-    scratch[sources[i]] = 0;
-    patchHolds[i] = holds[places[sources[i]]];
+    const place = places[sources[i]];
+    numbers[place] ||= i + 1;
+    patchPlaces[i] = numbers[place] - 1;
+    patchHolds[i] = holds[place];
     for (let axis = 0; axis < 3; axis++) positions[i * 3 + axis] = vertices.floats[sources[i] * vertices.stride + axis];
   }
+  for (let i = 0; i < count; i++) numbers[places[sources[i]]] = 0;
   const radius = Math.hypot(...boxAround(boundsOf(positions, 3)).extent);
-  return { indices, sources, positions, radius, holds: patchHolds, ...weighAttributes(vertices, sources, indices) };
+  const { attributes, weights } = weighAttributes(vertices, sources, indices);
+  return { indices, sources, positions, places: patchPlaces, radius, holds: patchHolds, attributes, weights };
 }
 
 const WIDTHS = { NORMAL: 3, TANGENT: 0, UV0: 2, UV1: 2, COLOR: 4 } as const;
@@ -78,7 +92,7 @@ function weighAttributes(
 ) {
   const columns = columnsOf(flags).filter(({ name }) => WIDTHS[name] > 0);
   const width = columns.reduce((sum, { name }) => sum + WIDTHS[name], 0);
-  const attributes = new Float32Array(sources.length * width);
+  const attributes = attributeScratch(sources.length * width);
   const weights: number[] = [];
   for (const { name, at } of columns) {
     const to = weights.length;
@@ -87,7 +101,7 @@ function weighAttributes(
       for (let i = 0; i < sources.length; i++)
         unpackOctahedral(words[sources[i] * stride + at], attributes, i * width + to);
     } else if (name === 'COLOR') {
-      const channels = new Uint16Array(words.buffer);
+      const channels = new Uint16Array(words.buffer, words.byteOffset);
       for (let i = 0; i < sources.length * 4; i++) {
         attributes[(i >> 2) * width + to + (i & 3)] = channels[(sources[i >> 2] * stride + at) * 2 + (i & 3)] / 0xffff;
       }

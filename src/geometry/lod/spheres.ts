@@ -1,3 +1,4 @@
+import { vec3d } from 'wgpu-matrix';
 import { boundsOf, boxAround, emptyBounds, includePoint, radiusOf, type Vec3 } from '../bounds.js';
 import { roundUpToHalf } from '../quantize.js';
 import type { Vertices } from '../vertices.js';
@@ -17,12 +18,17 @@ export interface LodCluster {
   parent?: LodSphere;
 }
 
+export function clusterOf(indices: Uint32Array, source?: LodSphere): LodCluster {
+  return { indices, source, parent: undefined };
+}
+
 /** Keeps a parent above its children, by more than the GPU's rounding. */
 const GROWTH = 1.002;
 
-export function sphereAround(indices: Uint32Array, { floats, stride }: Vertices): LodSphere {
-  const { center } = boxAround(boundsOf(floats, stride, indices));
-  return { center, radius: radiusOf(center, floats, stride, indices), error: 0 };
+/** Around the listed vertices, or all. */
+export function sphereAround({ floats, stride, count }: Vertices, listed?: Uint32Array): LodSphere {
+  const { center } = boxAround(boundsOf(floats, stride, listed));
+  return { center, radius: radiusOf(center, floats, stride, listed ?? count), error: 0 };
 }
 
 /**
@@ -38,14 +44,8 @@ export function enclose(spheres: readonly LodSphere[], addedError: number): LodS
   const { center } = boxAround(bounds);
   let radius = 0;
   let error = 0;
-  for (const {
-    center: [x, y, z],
-    ...sphere
-  } of spheres) {
-    radius = Math.max(
-      radius,
-      Math.sqrt((x - center[0]) ** 2 + (y - center[1]) ** 2 + (z - center[2]) ** 2) + sphere.radius,
-    );
+  for (const sphere of spheres) {
+    radius = Math.max(radius, vec3d.distance(sphere.center, center) + sphere.radius);
     error = Math.max(error, sphere.error);
   }
   // The errors of successive levels are unrelated, so they add as squares. Never 0, which is full detail alone.

@@ -1,11 +1,12 @@
 // Leaves, rods and other small islands cannot be simplified, only dropped. Dropping every other one and widening the
 // rest keeps the area that they cover (after Cook et al., "Stochastic Simplification of Aggregate Detail", 2007).
-import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
+
 import { vec3d } from 'wgpu-matrix';
 import { boundsOf, boxAround, type Vec3 } from '../bounds.js';
 import { concatenate } from '../clusters.js';
+import { curveOrder } from '../curve.js';
+import { scratch } from '../scratch.js';
 import { surfaceArea } from '../triangles.js';
-import { curveRanks } from './partition.js';
 import { Hold, type Patch } from './patch.js';
 import type { Simplified } from './simplify.js';
 
@@ -19,11 +20,11 @@ interface Island {
 
 /** Undefined if the patch has too few islands, or they have more than `maxTriangles` each on average. */
 export function thinOut(patch: Patch, maxTriangles: number): Simplified | undefined {
-  const { free, held } = findIslands(patch);
-  const triangles = (patch.indices.length - held.length) / 3;
-  if (free.length < MIN_ISLANDS || triangles > free.length * maxTriangles) return undefined;
-  const ranks = curveRanks(free.map(({ center }) => center));
-  const islands = [...free.keys()].sort((a, b) => ranks[a] - ranks[b]).map((i) => free[i]);
+  const { roots, freeIslands, freeTriangles } = findIslands(patch);
+  if (freeIslands < MIN_ISLANDS || freeTriangles > freeIslands * maxTriangles) return undefined;
+  const { free, held } = listIslands(patch, roots);
+  const centers = Float32Array.from(free.flatMap(({ center }) => center));
+  const islands = Array.from(curveOrder(centers, 3), (i) => free[i]);
 
   const positions = patch.positions.slice();
   const kept = [held];
@@ -41,22 +42,45 @@ export function thinOut(patch: Patch, maxTriangles: number): Simplified | undefi
   return { indices: concatenate(kept), error: errors.sort((a, b) => a - b)[errors.length >> 1] ?? 0, positions };
 }
 
-/** The connected parts that no other group holds on to, and all other triangles. */
-function findIslands({ indices, positions, holds }: Patch): { free: Island[]; held: Uint32Array } {
-  const links = MeshoptSimplifier.generatePositionRemap(positions, 3);
-  const rootOf = (start: number) => {
-    let vertex = start;
-    for (; links[vertex] !== vertex; vertex = links[vertex]) links[vertex] = links[links[vertex]];
-    return vertex;
-  };
-  for (let i = 0; i < indices.length; i++) links[rootOf(indices[i])] = rootOf(indices[i - (i % 3)]);
-  const heldRoots = new Set([...holds.keys()].filter((vertex) => holds[vertex] & Hold.SHARED).map(rootOf));
+const HELD = -1;
+const [linkScratch, rootScratch] = [0, 1].map(() => scratch(Int32Array));
+const heldScratch = scratch(Uint8Array);
 
+/** For each vertex, one vertex of its connected part; or `HELD`, if another group holds on to that part. */
+function findIslands({ indices, places, holds }: Patch) {
+  const links = linkScratch(places.length);
+  links.set(places);
+  for (let i = 0; i < indices.length; i += 3) {
+    const root = rootOf(links, indices[i]);
+    links[rootOf(links, indices[i + 1])] = root;
+    links[rootOf(links, indices[i + 2])] = root;
+  }
+  const isHeld = heldScratch(places.length);
+  for (let vertex = 0; vertex < places.length; vertex++) isHeld[rootOf(links, vertex)] |= holds[vertex] & Hold.SHARED;
+  const roots = rootScratch(places.length);
+  let freeIslands = 0;
+  for (let vertex = 0; vertex < places.length; vertex++) {
+    const root = rootOf(links, vertex);
+    roots[vertex] = isHeld[root] ? HELD : root;
+    if (roots[vertex] === vertex) freeIslands++;
+  }
+  let freeTriangles = 0;
+  for (let i = 0; i < indices.length; i += 3) if (roots[indices[i]] !== HELD) freeTriangles++;
+  return { roots, freeIslands, freeTriangles };
+}
+
+function rootOf(links: Int32Array, start: number): number {
+  let vertex = start;
+  for (; links[vertex] !== vertex; vertex = links[vertex]) links[vertex] = links[links[vertex]];
+  return vertex;
+}
+
+function listIslands({ indices, positions }: Patch, roots: Int32Array): { free: Island[]; held: Uint32Array } {
   const held: number[] = [];
   const lists = new Map<number, number[]>();
   for (const vertex of indices) {
-    const root = rootOf(vertex);
-    if (!heldRoots.has(root) && !lists.has(root)) lists.set(root, []);
+    const root = roots[vertex];
+    if (root !== HELD && !lists.has(root)) lists.set(root, []);
     (lists.get(root) ?? held).push(vertex);
   }
   const free = [...lists.values()].map((list) => {
