@@ -25,9 +25,9 @@ function summarise({ nodes, shapes, meshes, materials, textures, images, extensi
 
     for (const { mesh } of shapes[nodes.shapeIndices[node]] ?? []) {
       for (let at = 0; at < copies.length; at += 16) {
-        includeBox(bounds, meshes[mesh].packed, mat4d.multiply(world, copies.subarray(at, at + 16)));
+        includeBox(bounds, meshes[mesh].packed.summary, mat4d.multiply(world, copies.subarray(at, at + 16)));
         instances++;
-        sourceTriangles += meshes[mesh].packed.full.triangles;
+        sourceTriangles += meshes[mesh].packed.summary.full.triangles;
       }
     }
   });
@@ -36,7 +36,7 @@ function summarise({ nodes, shapes, meshes, materials, textures, images, extensi
     instances,
     sourceTriangles,
     meshes: meshes.length,
-    uniqueTriangles: meshes.reduce((sum, mesh) => sum + mesh.packed.full.triangles, 0),
+    uniqueTriangles: meshes.reduce((sum, mesh) => sum + mesh.packed.summary.full.triangles, 0),
     materials: materials.length,
     textures: textures.length,
     imagePixels: images.reduce((sum, image) => sum + image.width * image.height, 0),

@@ -98,6 +98,13 @@ export interface MeshSource {
   mode: number;
 }
 
+/** Takes a model's meshes in order, while the file is still being read. Their arrays can be views of the file. */
+export interface MeshSink {
+  add(mesh: MeshSource): void;
+  /** Called after the last. */
+  flush(): void;
+}
+
 /** How numbers are stored, in glTF's terms. */
 export interface ComponentFormat {
   componentType: number;
@@ -136,7 +143,8 @@ export interface ModelData {
   nodes: NodeData;
   /** What nodes draw: each is a list of parts. */
   shapes: PartData[][];
-  meshes: MeshSource[];
+  /** How many went to the `MeshSink`. */
+  meshCount: number;
   materials: MaterialData[];
   textures: { image: number; options: TextureOptions }[];
   images: EncodedImage[];

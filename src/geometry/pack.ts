@@ -35,7 +35,8 @@ export interface MeshSummary extends Box {
 }
 
 /** A mesh as the GPU reads it; see layout.ts. */
-export interface PackedMesh extends MeshSummary {
+export interface PackedMesh {
+  summary: MeshSummary;
   /** A `Level` for each level from the root, and then the mesh itself. */
   words: Uint32Array;
 }
@@ -101,7 +102,7 @@ function pack(mesh: BaseMesh, fromFull: LodCluster[][]): PackedMesh {
   words.set(data, meshAt + head.length);
   const { center, radius } = groups.length > 0 ? enclose(groups, 0) : { center: [0, 0, 0], radius: 0 };
   const box = boxAround(mesh.bounds);
-  return {
+  const summary = {
     center: box.center,
     extent: box.extent,
     radius: radiusOf(box.center, mesh.vertices.floats, mesh.vertices.stride, mesh.vertices.count),
@@ -110,8 +111,8 @@ function pack(mesh: BaseMesh, fromFull: LodCluster[][]): PackedMesh {
     full: countsOf(fromFull[0]),
     all: countsOf(clusters),
     levelCount: levels.length,
-    words,
   };
+  return { summary, words };
 }
 
 /** The nodes of each height from 1 that culling tests. A node holds the parents of its clusters. */

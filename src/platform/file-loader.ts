@@ -1,19 +1,15 @@
 import { invalid } from '../check.js';
 import { locateInFile } from '../errors.js';
 import { imageFormat } from '../formats/images.js';
-import type { Image, MeshSource } from '../formats/model-data.js';
-import type { PackedMesh } from '../geometry/pack.js';
+import type { Image } from '../formats/model-data.js';
+import type { FirstMesh, PackedMesh } from '../geometry/pack.js';
 import type { StoredMesh } from '../geometry/stored-mesh.js';
 import type { Loader, LoadOptions, Progress, Source } from '../scene/loader.js';
 import type { DecodedModel } from '../scene/model.js';
+import { bundle, unbundle } from './bundle.js';
 import { toBytes } from './bytes.js';
 import type { Platform } from './platform.js';
 import { WorkerPool } from './worker-pool.js';
-
-/** Meshes go to workers in batches: several for each worker, to even out their loads, but none tiny. */
-const BATCHES_PER_WORKER = 4;
-const MIN_BATCH_TRIANGLES = 20_000;
-const MAX_BATCH_TRIANGLES = 250_000;
 
 /** A larger file will want all workers, which start while it is parsed. */
 const WARM_UP_BYTES = 4e6;
@@ -31,7 +27,7 @@ export class FileLoader implements Loader {
   }
 
   buildLevels(meshes: StoredMesh[], signal: AbortSignal): Promise<PackedMesh[]> {
-    return this.pool.run('buildLevels', meshes, signal);
+    return this.pool.run('buildLevels', bundle(meshes), signal).then(unbundle);
   }
 
   loadModel<T>(source: Source, options: LoadOptions, use: (model: DecodedModel) => T): Promise<T> {
@@ -49,24 +45,31 @@ export class FileLoader implements Loader {
     return this.session(source, outer, async (signal, decodeImage) => {
       const [bytes, place] = isLocation(source) ? [undefined, source] : [source, baseUrl];
       const request = { bytes, url: place && this.platform.toUrl(place).href, scene, allowExternal };
-      const data = await this.pool.run('readModel', request, signal, (done, total) => {
+      const packing: Promise<FirstMesh[]>[] = [];
+      const data = await this.pool.run('readModel', request, signal, (news) => {
+        if ('meshes' in news) {
+          const batch = this.pool.run('packMeshes', news.meshes, signal).then(unbundle);
+          // Its failure is heard below, unless reading fails too.
+          batch.catch(() => {});
+          packing.push(batch);
+          return;
+        }
+        const [done, total] = news.bytes;
         if (done === total && total > WARM_UP_BYTES) this.pool.warmUp();
         onProgress({ stage: 'reading', done, total });
       });
-      const total = data.meshes.length + data.images.length;
+      const total = data.meshCount + data.images.length;
       let done = 0;
       const count = <R>(result: R, items: number) => {
         done += items;
         if (!signal.aborted) onProgress({ stage: 'decoding', done, total });
         return result;
       };
-      const packing = splitIntoBatches(data.meshes, this.pool.size).map(async (batch) =>
-        count(await this.pool.run('packMeshes', batch, signal), batch.length),
-      );
+      const packed = packing.map((batch) => batch.then((meshes) => count(meshes, meshes.length)));
       const decoding = data.images.map(async ({ label, bytes: encoded }) =>
         count(await decodeImage(encoded).catch((error) => Promise.reject(locateInFile(label, error))), 1),
       );
-      const [batches, images] = await Promise.all([Promise.all(packing), Promise.all(decoding)]);
+      const [batches, images] = await Promise.all([Promise.all(packed), Promise.all(decoding)]);
       signal.throwIfAborted();
       return use({ ...data, meshes: batches.flat(), images });
     });
@@ -125,24 +128,4 @@ function nameOf(source: Source): string {
   if (source instanceof File) return source.name;
   if (source instanceof Uint8Array || source instanceof ArrayBuffer || source instanceof Blob) return 'The file';
   throw invalid('source must be a path or URL, a Uint8Array, an ArrayBuffer or a Blob');
-}
-
-function splitIntoBatches(meshes: MeshSource[], workers: number): MeshSource[][] {
-  // Draco takes roughly two bytes a triangle.
-  const sizes = meshes.map(({ data, draco }) =>
-    draco ? draco.bytes.length / 2 : (data.indices ?? data.positions ?? []).length / 3,
-  );
-  const even = sizes.reduce((sum, size) => sum + size, 0) / (workers * BATCHES_PER_WORKER);
-  const target = Math.min(Math.max(even, MIN_BATCH_TRIANGLES), MAX_BATCH_TRIANGLES);
-  const batches: MeshSource[][] = [];
-  let filled = Infinity;
-  meshes.forEach((mesh, i) => {
-    if (filled >= target) {
-      batches.push([]);
-      filled = 0;
-    }
-    batches[batches.length - 1].push(mesh);
-    filled += sizes[i];
-  });
-  return batches;
 }

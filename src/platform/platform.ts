@@ -14,7 +14,7 @@ export interface ReadOptions {
 export type ReadFile = (url: URL, options?: ReadOptions) => Promise<Uint8Array>;
 
 export interface WorkerHandle {
-  post(message: unknown): void;
+  post(message: unknown, transfer: ArrayBuffer[]): void;
   /** An idle worker must not keep a process alive. */
   setBusy(busy: boolean): void;
   terminate(): void;

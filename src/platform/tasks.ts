@@ -7,6 +7,8 @@ import { readWasmWith } from '../formats/wasm.js';
 import { geometryReady } from '../geometry/base-mesh.js';
 import { type FirstMesh, packMesh, packWithLevels } from '../geometry/pack.js';
 import type { StoredMesh } from '../geometry/stored-mesh.js';
+import { MeshBatches } from './batches.js';
+import { type Bundle, bundle, isBundle, unbundle } from './bundle.js';
 import { toBytes } from './bytes.js';
 import type { OnBytes, ReadFile } from './platform.js';
 
@@ -18,9 +20,12 @@ export interface ModelRequest {
   allowExternal?: boolean;
 }
 
+/** What a task can say before it ends: how many bytes it has read, or the next of a model's meshes. */
+export type News = { bytes: [done: number, total: number] } | { meshes: Bundle<MeshSource[]> };
+
 interface Context {
   read: ReadFile;
-  onBytes: OnBytes;
+  tell(news: News): void;
 }
 
 const tasks = {
@@ -40,25 +45,27 @@ const tasks = {
         throw locate(embedded ? 'a data URI' : uri, error, 'invalid-file');
       }
     };
-    return readGltf(bytes, readUri, request.scene);
+    const batches = new MeshBatches((meshes) => context.tell({ meshes: bundle(meshes) }));
+
+    return readGltf(bytes, readUri, batches, request.scene);
   },
 
-  async packMeshes(sources: MeshSource[]) {
+  async packMeshes(sources: Bundle<MeshSource[]>) {
     await geometryReady;
     const packed: FirstMesh[] = [];
-    for (const source of sources) {
+    for (const source of unbundle(sources)) {
       try {
         packed.push(packMesh(await finishMesh(source)));
       } catch (error) {
         throw locateInFile(source.label, error);
       }
     }
-    return packed;
+    return bundle(packed);
   },
 
-  async buildLevels(meshes: StoredMesh[]) {
+  async buildLevels(meshes: Bundle<StoredMesh[]>) {
     await geometryReady;
-    return meshes.map(packWithLevels);
+    return bundle(unbundle(meshes).map(packWithLevels));
   },
 
   async transcodeKtx2(bytes: Uint8Array) {
@@ -68,17 +75,16 @@ const tasks = {
 
 export type Tasks = typeof tasks;
 export type Request = { task: keyof Tasks; input: unknown };
-export type Reply =
-  { progress: [number, number] } | { result: unknown } | { error: { code: ErrorCode; message: string } };
+export type Reply = { news: News } | { result: unknown } | { error: { code: ErrorCode; message: string } };
 
 /** Makes a worker's message handler. */
 export function serveTasks(read: ReadFile, post: (reply: Reply, transfer: ArrayBuffer[]) => void) {
   readWasmWith(read);
   return async ({ task, input }: Request) => {
     try {
-      const onBytes: OnBytes = (done, total) => post({ progress: [done, total] }, []);
-      const result = await tasks[task](input as never, { read, onBytes });
-      post({ result }, [...largeBuffers(result, new Set())]);
+      const tell = (news: News) => post({ news }, 'meshes' in news ? [news.meshes.buffer] : []);
+      const result = await tasks[task](input as never, { read, tell });
+      post({ result }, isBundle(result) ? [result.buffer] : [...largeBuffers(result, new Set())]);
     } catch (error) {
       post(
         { error: { code: error instanceof DrawlessError ? error.code : 'invalid-file', message: messageOf(error) } },
@@ -89,7 +95,7 @@ export function serveTasks(read: ReadFile, post: (reply: Reply, transfer: ArrayB
 }
 
 /** Reads files, and reports their bytes as one sum. */
-function trackReads({ read, onBytes }: Context): (url: URL, model?: URL) => Promise<Uint8Array> {
+function trackReads({ read, tell }: Context): (url: URL, model?: URL) => Promise<Uint8Array> {
   const sum = { done: 0, total: 0 };
   return (url, model) => {
     let last = { done: 0, total: 0 };
@@ -97,7 +103,7 @@ function trackReads({ read, onBytes }: Context): (url: URL, model?: URL) => Prom
       sum.done += done - last.done;
       sum.total += total - last.total;
       last = { done, total };
-      onBytes(sum.done, sum.total < sum.done ? 0 : sum.total);
+      tell({ bytes: [sum.done, sum.total < sum.done ? 0 : sum.total] });
     };
     return read(url, { onBytes: add, model });
   };

@@ -1,15 +1,23 @@
 import { DrawlessError, locate } from '../errors.js';
-import type { OnBytes, Platform, WorkerHandle } from './platform.js';
-import type { Reply, Request, Tasks } from './tasks.js';
+import { isBundle } from './bundle.js';
+import type { Platform, WorkerHandle } from './platform.js';
+import type { News, Reply, Request, Tasks } from './tasks.js';
 
 /** Past this, starting a worker costs a typical load more than it saves. */
 const MAX_WORKERS = 16;
 /** An idle worker holds on to its decoders' memory, so it is ended after this long. */
 const IDLE_MS = 5000;
 
+/** Jobs that wait, and how many of their kind may run at once. */
+interface Lane {
+  queue: Set<Job>;
+  places: number;
+}
+
 interface Job {
+  lane: Lane;
   request: Request;
-  onBytes?: OnBytes;
+  onNews?(news: News): void;
   resolve(result: unknown): void;
   reject(error: unknown): void;
 }
@@ -24,26 +32,30 @@ interface Seat {
 export class WorkerPool {
   readonly size: number;
   private readonly seats = new Set<Seat>();
-  private readonly queue = new Set<Job>();
+  /** Reading can wait on a network for any time, so it has places of its own and holds up no other work. */
+  private readonly reading: Lane = { queue: new Set(), places: MAX_WORKERS };
+  private readonly working: Lane;
 
   constructor(private readonly platform: Platform) {
     this.size = Math.min(platform.cores, MAX_WORKERS);
+    this.working = { queue: new Set(), places: this.size };
   }
 
-  /** Aborting ends the worker that runs the task, so it takes effect at once. */
+  /** Aborting ends the worker that runs the task, so it takes effect at once. An input that is a bundle is given away. */
   async run<Name extends keyof Tasks>(
     task: Name,
     input: Parameters<Tasks[Name]>[0],
     signal: AbortSignal,
-    onBytes?: OnBytes,
+    onNews?: (news: News) => void,
   ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
     signal.throwIfAborted();
     // A signal of its own, since Node warns when one has many listeners.
     const own = AbortSignal.any([signal]);
     const result = new Promise((resolve, reject) => {
-      const job: Job = { request: { task, input }, onBytes, resolve, reject };
+      const lane = task === 'readModel' ? this.reading : this.working;
+      const job: Job = { lane, request: { task, input }, onNews, resolve, reject };
       own.onabort = () => this.cancel(job, signal.reason);
-      this.queue.add(job);
+      lane.queue.add(job);
       this.startJobs();
     });
     return result.finally(() => (own.onabort = null)) as Promise<Awaited<ReturnType<Tasks[Name]>>>;
@@ -55,12 +67,12 @@ export class WorkerPool {
   }
 
   dispose(): void {
-    this.queue.clear();
+    for (const { queue } of [this.reading, this.working]) queue.clear();
     for (const seat of this.seats) this.dismiss(seat);
   }
 
   private cancel(job: Job, reason: unknown): void {
-    this.queue.delete(job);
+    job.lane.queue.delete(job);
     for (const seat of this.seats) if (seat.job === job) this.dismiss(seat);
     job.reject(reason);
     // Later, when the same abort has taken its other jobs off the queue.
@@ -68,18 +80,22 @@ export class WorkerPool {
   }
 
   private startJobs(): void {
-    for (const job of this.queue) {
-      // Reading can wait on a network for any time, so it has places of its own and holds up no other work.
-      const isReading = ({ request }: Job) => request.task === 'readModel';
-      const alike = [...this.seats].filter((each) => each.job && isReading(each.job) === isReading(job));
-      if (alike.length >= (isReading(job) ? MAX_WORKERS : this.size)) continue;
-      const seat = [...this.seats].find((each) => !each.job) ?? this.hire();
-      this.queue.delete(job);
-      clearTimeout(seat.idleTimer);
-      seat.job = job;
-      seat.worker.setBusy(true);
-      seat.worker.post(job.request);
+    for (const lane of [this.reading, this.working]) {
+      let running = [...this.seats].filter(({ job }) => job?.lane === lane).length;
+      for (const job of lane.queue) {
+        if (running++ >= lane.places) break;
+        this.start(job, [...this.seats].find((each) => !each.job) ?? this.hire());
+      }
     }
+  }
+
+  private start(job: Job, seat: Seat): void {
+    const { lane, request } = job;
+    lane.queue.delete(job);
+    clearTimeout(seat.idleTimer);
+    seat.job = job;
+    seat.worker.setBusy(true);
+    seat.worker.post(request, isBundle(request.input) ? [request.input.buffer] : []);
   }
 
   private hire(): Seat {
@@ -96,8 +112,8 @@ export class WorkerPool {
   private receive(seat: Seat, reply: Reply): void {
     const { job } = seat;
     if (!job) return;
-    if ('progress' in reply) {
-      job.onBytes?.(...reply.progress);
+    if ('news' in reply) {
+      job.onNews?.(reply.news);
       return;
     }
     if ('error' in reply) job.reject(new DrawlessError(reply.error.code, reply.error.message));

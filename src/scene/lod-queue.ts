@@ -7,7 +7,7 @@ export interface LodClient {
 }
 
 /** A batch is worth a message to a worker, and short enough that a load behind it does not wait long. */
-const BATCH_INDICES = 60_000;
+const BATCH_WORDS = 100_000;
 
 /** Has workers build meshes' levels of detail, while the meshes are drawn without. */
 export class LodQueue {
@@ -73,7 +73,7 @@ export class LodQueue {
       batch.set(client, base);
       this.unsent.delete(client);
       size += base.length;
-      if (size >= BATCH_INDICES) break;
+      if (size >= BATCH_WORDS) break;
     }
     return batch;
   }

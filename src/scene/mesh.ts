@@ -87,7 +87,7 @@ export class Mesh extends Shared {
     this.store.tables.free(this.address, MeshRecord.quads);
   }
 
-  private upload({ words, ...summary }: PackedMesh, isRough: boolean): Placement {
+  private upload({ words, summary }: PackedMesh, isRough: boolean): Placement {
     const { geometry, tables } = this.store;
     const levelQuads = summary.levelCount * Level.quads;
     const quads = words.length / 4 - levelQuads;

@@ -10,7 +10,7 @@ import type { SceneStore } from './store.js';
 import { Texture } from './textures/texture.js';
 
 /** A model with all its decoding done. */
-export interface DecodedModel extends Omit<ModelData, 'meshes' | 'images'> {
+export interface DecodedModel extends Omit<ModelData, 'meshCount' | 'images'> {
   meshes: FirstMesh[];
   images: Image[];
 }

@@ -8,7 +8,9 @@ import { broken, entry, type Json } from './document.js';
 const WIDTHS = { SCALAR: 1, VEC2: 2, VEC3: 3, VEC4: 4, MAT4: 16 } as const;
 export type AccessorType = keyof typeof WIDTHS;
 
-/** Reads accessors into tight arrays of their own, each once. Callers must not change them. */
+export type Indices = Uint8Array | Uint16Array | Uint32Array;
+
+/** Reads accessors as tight arrays, which are views of the file where they can be. Callers must not change them. */
 export class Accessors {
   private readonly floatCache = new Map<number, Float32Array>();
 
@@ -24,13 +26,12 @@ export class Accessors {
     return floats;
   }
 
-  indices(index: number): Uint32Array {
+  indices(index: number): Indices {
     const accessor = this.describe(index, ['SCALAR']);
     if (![5121, 5123, 5125].includes(accessor.componentType)) {
       throw broken(`accessor ${index} holds indices, and is not of unsigned integers`);
     }
-    const values = this.read(index, accessor);
-    return values instanceof Uint32Array ? values : new Uint32Array(values);
+    return this.read(index, accessor) as Indices;
   }
 
   describe(index: number, types: readonly AccessorType[]): GLTF.IAccessor {
@@ -43,8 +44,9 @@ export class Accessors {
     return within(`accessor ${index}`, () => {
       const { componentType, sparse } = accessor;
       const width = WIDTHS[accessor.type as AccessorType];
-      const values = this.gather(accessor, componentType, width, accessor.count);
-      if (!sparse) return values;
+      const dense = this.gather(accessor, componentType, width, accessor.count);
+      if (!sparse) return dense;
+      const values = dense.slice();
       const places = this.gather(sparse.indices, sparse.indices.componentType, 1, sparse.count);
       const replacements = this.gather(sparse.values, componentType, width, sparse.count);
       places.forEach((place: number, i: number) => {
@@ -68,6 +70,8 @@ export class Accessors {
     const end = checkInteger('byteOffset', byteOffset, 0) + stride * (count - 1) + size;
     if (end > bytes.length)
       throw broken(`it ends at byte ${end}, and buffer view ${bufferView} has only ${bytes.length}`);
+    const start = bytes.byteOffset + byteOffset;
+    if (stride === size && start % Type.BYTES_PER_ELEMENT === 0) return new Type(bytes.buffer, start, count * width);
     // Copying bytes, and not components, also takes data that an exporter left unaligned.
     const tight = new Uint8Array(count * size);
     if (stride === size) tight.set(bytes.subarray(byteOffset, end));

@@ -22,8 +22,22 @@ interface MeshoptView extends ByteRange {
 /** No buffer view or accessor may decode to more. */
 export const MAX_DECODED_BYTES = 2 ** 31 - 1;
 
+const SLAB_BYTES = 2 ** 18;
+
 function compressionOf(view: GLTF.IBufferView): MeshoptView | undefined {
   return extension(view, 'EXT_meshopt_compression') ?? extension(view, 'KHR_meshopt_compression');
+}
+
+/** A file can have thousands of small views, and each allocation takes longer than decoding one. */
+function slabAllocator(): (byteLength: number) => Uint8Array {
+  let slab = new ArrayBuffer(0);
+  let used = 0;
+  return (byteLength) => {
+    if (used + byteLength > slab.byteLength) [slab, used] = [new ArrayBuffer(Math.max(byteLength, SLAB_BYTES)), 0];
+    const bytes = new Uint8Array(slab, used, byteLength);
+    used += Math.ceil(byteLength / 4) * 4;
+    return bytes;
+  };
 }
 
 /** Fetches the file's buffers, and returns a function that gives a buffer view's bytes, decompressed. */
@@ -49,9 +63,10 @@ export async function openBuffers(json: Json, binary: Uint8Array | undefined, re
     if (end > bytes.length) throw broken(`it ends at byte ${end}, and buffer ${buffer} has only ${bytes.length}`);
     return bytes.subarray(byteOffset, end);
   };
+  const allocate = slabAllocator();
   const decompress = (view: MeshoptView) => {
     const stride = checkInteger('byteStride', view.byteStride, 1, 256);
-    const bytes = new Uint8Array(checkInteger('count', view.count, 0, Math.floor(MAX_DECODED_BYTES / stride)) * stride);
+    const bytes = allocate(checkInteger('count', view.count, 0, Math.floor(MAX_DECODED_BYTES / stride)) * stride);
     decoder?.decodeGltfBuffer(bytes, view.count, stride, slice(view), view.mode, view.filter);
     return bytes;
   };

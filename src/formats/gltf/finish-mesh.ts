@@ -1,5 +1,6 @@
 import { cornersOf, type MeshData, sequence, type Topology } from '../../geometry/mesh-data.js';
 import type { MeshSource } from '../model-data.js';
+import type { Indices } from './accessors.js';
 import { broken } from './document.js';
 import { pose } from './skins.js';
 
@@ -52,7 +53,7 @@ export async function finishMesh({
   if (joints) pose(data, vertexCount, joints);
 
   const { topology, count, corners } = draco ? TRIANGLE_LIST : MODES[modeNumber];
-  const listed = (data.indices as Uint32Array | undefined) ?? sequence(vertexCount);
+  const listed = (data.indices as Indices | undefined) ?? sequence(vertexCount);
   const width = cornersOf(topology);
   const length = count(listed.length) * width;
   const indices = corners ? new Uint32Array(length) : listed.subarray(0, length);

@@ -36,31 +36,34 @@ export function readNodes(
     extras: new Map(),
     copies: new Map(),
   };
-  for (const [at, index] of order.entries()) {
-    const node = entry(json.nodes, index, 'node');
-
+  const nodes = order.map((index) => entry(json.nodes, index, 'node'));
+  // Meshes come first, so that workers pack them during the rest.
+  nodes.forEach((node, at) => {
+    data.shapeIndices[at] = node.mesh === undefined || node.skin !== undefined ? -1 : shapeOf(node);
+  });
+  nodes.forEach((node, at) => {
     data.names.push(typeof node.name === 'string' ? node.name : undefined);
     if (node.extras !== undefined) data.extras.set(at, node.extras);
-    within(`node ${index}`, () => {
+    within(`node ${order[at]}`, () => {
       const { matrix, translation: position, rotation, scale } = node;
       toMatrix({ matrix, position, rotation, scale }, data.matrices.subarray(at * 16, at * 16 + 16));
       const copies = readCopies(node, accessors);
       if (copies) data.copies.set(at, copies);
     });
-  }
+  });
+
+  const skinned = [...nodes.keys()].filter((at) => nodes[at].skin !== undefined);
   // glTF ignores a skinned node's transform. Where that can move no child or joint, so does this, in case it is singular.
   const allJoints = new Set(json.skins?.flatMap((skin) => skin.joints));
-  for (const [at, index] of order.entries()) {
-    const { skin, children } = entry(json.nodes, index, 'node');
-    if (skin !== undefined && !children?.length && !allJoints.has(index))
+  for (const at of skinned) {
+    if (!nodes[at].children?.length && !allJoints.has(order[at]))
       toMatrix({}, data.matrices.subarray(at * 16, at * 16 + 16));
   }
   const worlds = json.skins ? worldMatrices(data) : [];
   const worldOf = (node: number) => worlds[placeOf.get(node) ?? -1];
-  for (const [at, index] of order.entries()) {
-    const node = entry(json.nodes, index, 'node');
-    const joints = node.skin === undefined ? undefined : jointMatrices(json, accessors, node.skin, worldOf, index);
-    data.shapeIndices[at] = node.mesh === undefined ? -1 : shapeOf(node, joints);
+  for (const at of skinned) {
+    const joints = jointMatrices(json, accessors, nodes[at].skin as number, worldOf, order[at]);
+    if (nodes[at].mesh !== undefined) data.shapeIndices[at] = shapeOf(nodes[at], joints);
   }
   return data;
 }
@@ -76,7 +79,7 @@ function rootsOf(json: Json, scene: number | undefined): number[] {
 
 function readCopies(node: GLTF.INode, accessors: Accessors): Float64Array | undefined {
   const { attributes } = extension<{ attributes?: Record<string, number> }>(node, 'EXT_mesh_gpu_instancing') ?? {};
-  const [first] = Object.values(attributes ?? {});
+  const first = attributes ? Object.values(attributes)[0] : undefined;
   if (!attributes || first === undefined) return undefined;
   const { count } = accessors.describe(first, ['SCALAR', 'VEC2', 'VEC3', 'VEC4']);
   const [position, rotation, scale] = (['TRANSLATION', 'ROTATION', 'SCALE'] as const).map((name) => {

@@ -1,11 +1,37 @@
 import type { GLTF } from '@gltf-transform/core';
 import { checkInteger, checkNumbers } from '../../check.js';
 import { type MeshSource, SKIN_SETS, type VertexArray } from '../model-data.js';
-import type { Accessors, AccessorType } from './accessors.js';
+import type { Accessors, AccessorType, Indices } from './accessors.js';
 import { broken, extension } from './document.js';
 
 const TRIANGLES = 4;
 const MORPHED = { positions: 'POSITION', normals: 'NORMAL', tangents: 'TANGENT' } as const;
+
+/** The attributes that are read, but for texture coordinates and skins. */
+const ATTRIBUTES: Attribute[] = [
+  { name: 'positions', semantic: 'POSITION', types: ['VEC3'] },
+  { name: 'normals', semantic: 'NORMAL', types: ['VEC3'] },
+  { name: 'tangents', semantic: 'TANGENT', types: ['VEC4'] },
+  { name: 'colors', semantic: 'COLOR_0', types: ['VEC3', 'VEC4'] },
+];
+const SKIN_ATTRIBUTES = SKIN_SETS.flatMap(([joints, weights], set): Attribute[] => [
+  { name: joints, semantic: `JOINTS_${set}`, types: ['VEC4'] },
+  { name: weights, semantic: `WEIGHTS_${set}`, types: ['VEC4'] },
+]);
+
+export interface Attribute {
+  name: VertexArray;
+  semantic: string;
+  types: AccessorType[];
+}
+
+/** The attributes of a primitive whose material reads these two of the file's sets of texture coordinates. */
+export function attributesFor(uvSets: number[]): Attribute[] {
+  const uvs = (['uv0', 'uv1'] as const).map(
+    (name, i): Attribute => ({ name, semantic: `TEXCOORD_${uvSets[i]}`, types: ['VEC2'] }),
+  );
+  return [...ATTRIBUTES, ...uvs];
+}
 
 interface DracoExtension {
   bufferView: number;
@@ -17,29 +43,19 @@ export interface Pose {
   joints?: Float64Array;
 }
 
-/** `uvSets` are the file's two sets of texture coordinates that the primitive's material reads. */
 export function readPrimitive(
   accessors: Accessors,
   primitive: GLTF.IMeshPrimitive,
-  { label, uvSets, weights, joints }: { label: string; uvSets: number[] } & Pose,
+  label: string,
+  attributes: Attribute[],
+  { weights, joints }: Pose,
 ): MeshSource {
-  const semantics: [VertexArray, string, AccessorType[]][] = [
-    ['positions', 'POSITION', ['VEC3']],
-    ['normals', 'NORMAL', ['VEC3']],
-    ['tangents', 'TANGENT', ['VEC4']],
-    ['uv0', `TEXCOORD_${uvSets[0]}`, ['VEC2']],
-    ['uv1', `TEXCOORD_${uvSets[1]}`, ['VEC2']],
-    ['colors', 'COLOR_0', ['VEC3', 'VEC4']],
-  ];
-  for (const [set, [jointsName, weightsName]] of joints ? SKIN_SETS.entries() : []) {
-    semantics.push([jointsName, `JOINTS_${set}`, ['VEC4']], [weightsName, `WEIGHTS_${set}`, ['VEC4']]);
-  }
   const source: MeshSource = { label, joints, data: {}, mode: checkInteger('mode', primitive.mode ?? TRIANGLES, 0, 6) };
   const draco = extension<DracoExtension>(primitive, 'KHR_draco_mesh_compression');
   if (draco) source.draco = { bytes: new Uint8Array(accessors.bytesOf(draco.bufferView)), attributes: {} };
 
   const vertexCount = accessors.describe(primitive.attributes.POSITION, ['VEC3']).count;
-  for (const [name, semantic, types] of semantics) {
+  for (const { name, semantic, types } of joints ? [...attributes, ...SKIN_ATTRIBUTES] : attributes) {
     const index = primitive.attributes[semantic];
     if (index === undefined) continue;
     const { componentType, normalized, count } = accessors.describe(index, types);
@@ -48,7 +64,8 @@ export function readPrimitive(
     if (source.draco && id !== undefined) source.draco.attributes[name] = { id, componentType, normalized };
     else source.data[name] = accessors.floats(index, ...types);
   }
-  source.offsets = morphOffsets(accessors, primitive, checkNumbers('weights', weights), vertexCount);
+  checkNumbers('weights', weights);
+  if (primitive.targets) source.offsets = morphOffsets(accessors, primitive.targets, weights, vertexCount);
   if (!draco && primitive.indices !== undefined) {
     const indices = accessors.indices(primitive.indices);
     source.data.indices = indices;
@@ -57,12 +74,7 @@ export function readPrimitive(
   return source;
 }
 
-function morphOffsets(
-  accessors: Accessors,
-  { targets = [] }: GLTF.IMeshPrimitive,
-  weights: number[],
-  vertices: number,
-) {
+function morphOffsets(accessors: Accessors, targets: Record<string, number>[], weights: number[], vertices: number) {
   const offsets: MeshSource['offsets'] = {};
   for (const [i, target] of targets.entries()) {
     for (const [name, semantic] of Object.entries(MORPHED) as [keyof typeof MORPHED, string][]) {
@@ -76,12 +88,14 @@ function morphOffsets(
 }
 
 /** Many primitives can index one long array of vertices. Each must then cost only what it uses. */
-function keepUsedVertices({ data, offsets }: MeshSource, indices: Uint32Array, vertexCount: number): void {
+function keepUsedVertices({ data, offsets = {} }: MeshSource, indices: Indices, vertexCount: number): void {
+  const renumbered = new Uint32Array(indices.length);
+  data.indices = renumbered;
   const used = new Map<number, number>();
   indices.forEach((vertex, i) => {
     if (vertex >= vertexCount) throw broken(`indices[${i}] is ${vertex}, and there are ${vertexCount} vertices`);
-    indices[i] = used.get(vertex) ?? used.size;
-    used.set(vertex, indices[i]);
+    renumbered[i] = used.get(vertex) ?? used.size;
+    used.set(vertex, renumbered[i]);
   });
   for (const arrays of [data, offsets] as Record<string, Float32Array>[]) {
     for (const [name, values] of Object.entries(arrays)) {

@@ -1,6 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
 import { within } from '../../errors.js';
-import type { EncodedImage, MaterialData, MeshSource, ModelData, PartData } from '../model-data.js';
+import type { EncodedImage, MaterialData, MeshSink, ModelData, PartData } from '../model-data.js';
 import { Accessors } from './accessors.js';
 import { openBuffers, type ReadUri } from './buffers.js';
 import { openContainer } from './container.js';
@@ -8,37 +8,53 @@ import { broken, checkCompatibility, entry, type Json } from './document.js';
 import { drawsAnything } from './finish-mesh.js';
 import { readMaterial, TextureList } from './materials.js';
 import { readNodes } from './nodes.js';
-import { type Pose, readPrimitive } from './primitives.js';
+import { type Attribute, attributesFor, type Pose, readPrimitive } from './primitives.js';
 
 /** Reads one scene of a glTF or GLB file, and only what that scene uses. */
-export async function readGltf(bytes: Uint8Array, readUri: ReadUri, scene?: number): Promise<ModelData> {
+export async function readGltf(
+  bytes: Uint8Array,
+  readUri: ReadUri,
+  sink: MeshSink,
+  scene?: number,
+): Promise<ModelData> {
   const { json, binary } = openContainer(bytes);
   const warnings = checkCompatibility(json);
   const accessors = new Accessors(json, await openBuffers(json, binary, readUri));
-  const parts = new PartReader(json, accessors);
+  const parts = new PartReader(json, accessors, sink);
   const nodes = readNodes(json, accessors, scene, (node, joints) => parts.shapeOf(node, joints));
+  sink.flush();
   const images = await Promise.all(parts.textures.images.map((index) => readImage(json, index, accessors, readUri)));
 
-  const { shapes, meshes, materials } = parts;
-  if (meshes.length === 0) warnings.push('its scene has nothing to draw');
+  const { shapes, meshCount, materials } = parts;
+  if (meshCount === 0) warnings.push('its scene has nothing to draw');
   const { textures } = parts.textures;
   const extensions = json.extensionsUsed ?? [];
-  return { nodes, shapes, meshes, materials, textures, images, extensions, warnings: [...warnings, ...parts.warnings] };
+  return {
+    nodes,
+    shapes,
+    meshCount,
+    materials,
+    textures,
+    images,
+    extensions,
+    warnings: [...warnings, ...parts.warnings],
+  };
 }
 
 /** Reads each mesh and material when a node first needs it. */
 class PartReader {
   readonly shapes: PartData[][] = [];
-  readonly meshes: MeshSource[] = [];
+  meshCount = 0;
   readonly materials: MaterialData[] = [];
   readonly textures: TextureList;
   readonly warnings: string[] = [];
-  private readonly shapeByKey = new Map<string, number>();
-  private readonly materialByIndex = new Map<number | undefined, { material: number; uvSets: number[] }>();
+  private readonly shapeByKey = new Map<number | string | undefined, number>();
+  private readonly materialByIndex = new Map<number | undefined, { material: number; attributes: Attribute[] }>();
 
   constructor(
     private readonly json: Json,
     private readonly accessors: Accessors,
+    private readonly sink: MeshSink,
   ) {
     this.textures = new TextureList(json);
   }
@@ -46,12 +62,14 @@ class PartReader {
   shapeOf(node: GLTF.INode, joints?: Float64Array): number {
     const mesh = entry(this.json.meshes, node.mesh, 'mesh');
     const weights = node.weights ?? mesh.weights ?? [];
-    const key = `${node.mesh} ${weights} ${joints}`;
+    const key = node.weights || joints ? `${node.mesh} ${weights} ${joints}` : node.mesh;
     if (!this.shapeByKey.has(key)) {
       if (!Array.isArray(mesh.primitives)) throw broken(`mesh ${node.mesh} has no primitives`);
-      const parts = mesh.primitives.flatMap((primitive, i) => {
+      const parts: PartData[] = [];
+      mesh.primitives.forEach((primitive, i) => {
         const label = `mesh ${node.mesh}, primitive ${i}`;
-        return within(label, () => this.readPart(primitive, label, { weights, joints }));
+        const part = within(label, () => this.readPart(primitive, label, { weights, joints }));
+        if (part) parts.push(part);
       });
       this.shapeByKey.set(key, this.shapes.push(parts) - 1);
     }
@@ -59,15 +77,14 @@ class PartReader {
   }
 
   /** None for a primitive with nothing to draw. */
-  private readPart(primitive: GLTF.IMeshPrimitive, label: string, pose: Pose): PartData[] {
+  private readPart(primitive: GLTF.IMeshPrimitive, label: string, pose: Pose): PartData | undefined {
     if (!primitive.attributes) throw broken('it has no attributes');
-    if (primitive.attributes.POSITION === undefined) return [];
+    if (primitive.attributes.POSITION === undefined) return undefined;
     const { count } = entry(this.json.accessors, primitive.indices ?? primitive.attributes.POSITION, 'accessor');
-    if (!drawsAnything(primitive.mode ?? 4, count)) return [];
-    const { material, uvSets } = this.materialOf(primitive.material);
-    return [
-      { material, mesh: this.meshes.push(readPrimitive(this.accessors, primitive, { label, uvSets, ...pose })) - 1 },
-    ];
+    if (!drawsAnything(primitive.mode ?? 4, count)) return undefined;
+    const { material, attributes } = this.materialOf(primitive.material);
+    this.sink.add(readPrimitive(this.accessors, primitive, label, attributes, pose));
+    return { material, mesh: this.meshCount++ };
   }
 
   private materialOf(index: number | undefined) {
@@ -79,7 +96,7 @@ class PartReader {
         readMaterial(material, label, this.textures, this.json.extensionsRequired ?? []),
       );
       this.warnings.push(...warnings);
-      found = { material: this.materials.push(data) - 1, uvSets };
+      found = { material: this.materials.push(data) - 1, attributes: attributesFor(uvSets) };
       this.materialByIndex.set(index, found);
     }
     return found;

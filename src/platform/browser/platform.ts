@@ -31,6 +31,10 @@ export const platform: Platform = {
     const worker = new Worker(new URL('./worker.js', import.meta.url), { type: 'module' });
     worker.onmessage = ({ data }) => onMessage(data);
     worker.onerror = ({ message }) => onError(message ?? 'its script could not be loaded');
-    return { post: (message) => worker.postMessage(message), setBusy() {}, terminate: () => worker.terminate() };
+    return {
+      post: (message, transfer) => worker.postMessage(message, transfer),
+      setBusy() {},
+      terminate: () => worker.terminate(),
+    };
   },
 };

@@ -28,7 +28,7 @@ export const platform: Platform = {
     const worker = new Worker(new URL('./worker.js', import.meta.url), { execArgv: [] });
     worker.on('message', onMessage).on('error', onError);
     return {
-      post: (message) => worker.postMessage(message),
+      post: (message, transfer) => worker.postMessage(message, transfer),
       setBusy: (busy) => (busy ? worker.ref() : worker.unref()),
       terminate: () => void worker.terminate(),
     };
