@@ -1,6 +1,6 @@
 import { Level, treeHeight } from '../geometry/layout.js';
 import type { MeshData } from '../geometry/mesh-data.js';
-import { type FirstMesh, type MeshSummary, type PackedMesh, packMesh } from '../geometry/pack.js';
+import { type Counts, type FirstMesh, type MeshSummary, type PackedMesh, packMesh } from '../geometry/pack.js';
 import { Mesh as MeshRecord, State } from './layout.js';
 import { Shared } from './shared.js';
 import type { SceneStore } from './store.js';
@@ -25,11 +25,22 @@ export class Mesh extends Shared {
   /** @internal */
   constructor(store: SceneStore, { packed, base }: FirstMesh) {
     super(store, 'mesh');
-    this.placement = this.upload(packed, base !== undefined);
     this.address = store.tables.allocate(MeshRecord.quads);
+    try {
+      this.placement = this.upload(packed, base !== undefined);
+    } catch (error) {
+      store.tables.free(this.address, MeshRecord.quads);
+      throw error;
+    }
     store.meshes.set(this.address, this);
     this.enter();
     if (base) store.lodQueue.add(this, base);
+  }
+
+  /** @internal Grows the heap once for all of these. Growing as they come would copy it some thirty times. */
+  static makeRoom(store: SceneStore, meshes: readonly FirstMesh[]): void {
+    const quads = meshes.reduce((sum, { packed }) => sum + geometryQuads(packed), 0);
+    if (quads > 0) store.geometry.free(store.allocateGeometry(quads), quads);
   }
 
   /** At full detail. */
@@ -87,15 +98,22 @@ export class Mesh extends Shared {
     this.store.tables.free(this.address, MeshRecord.quads);
   }
 
-  private upload({ words, summary }: PackedMesh, isRough: boolean): Placement {
+  /** If either heap is full, it throws and holds nothing. */
+  private upload(packed: PackedMesh, isRough: boolean): Placement {
     const { geometry, tables } = this.store;
+    const { words, summary } = packed;
     const levelQuads = summary.levelCount * Level.quads;
-    const quads = words.length / 4 - levelQuads;
-    const address = this.store.allocateGeometry(quads);
+    const quads = geometryQuads(packed);
     const levels = tables.allocate(levelQuads);
-    geometry.u32.set(words.subarray(levelQuads * 4), address * 4);
-    tables.u32.set(words.subarray(0, levelQuads * 4), levels * 4);
-    return { summary, levels, address, quads, isRough };
+    try {
+      const address = this.store.allocateGeometry(quads);
+      geometry.u32.set(words.subarray(levelQuads * 4), address * 4);
+      tables.u32.set(words.subarray(0, levelQuads * 4), levels * 4);
+      return { summary, levels, address, quads, isRough };
+    } catch (error) {
+      tables.free(levels, levelQuads);
+      throw error;
+    }
   }
 
   private enter(): void {
@@ -133,11 +151,18 @@ export class Mesh extends Shared {
     const { totals } = this.store;
     totals.instances += instances;
     if (this.placement.isRough) totals.roughClusters += instances * this.summary.all.clusters;
-    for (const levels of ['full', 'all'] as const) {
-      totals[levels].clusters += instances * this.summary[levels].clusters;
-      totals[levels].runs += instances * this.summary[levels].runs;
-      totals[levels].triangles += instances * this.summary[levels].triangles;
-    }
+    addCounts(totals.full, this.summary.full, instances);
+    addCounts(totals.all, this.summary.all, instances);
     this.store.drawVersion++;
   }
+}
+
+function geometryQuads({ words, summary }: PackedMesh): number {
+  return words.length / 4 - summary.levelCount * Level.quads;
+}
+
+function addCounts(total: Counts, counts: Counts, times: number): void {
+  total.clusters += counts.clusters * times;
+  total.runs += counts.runs * times;
+  total.triangles += counts.triangles * times;
 }

@@ -56,6 +56,7 @@ export class Model {
 
   private addResources(store: SceneStore, { textures, images, materials, meshes }: DecodedModel): void {
     for (const { image, options } of textures) this.textures.push(new Texture(store, images[image], options));
+    Mesh.makeRoom(store, meshes);
     for (const mesh of meshes) this.meshes.push(new Mesh(store, mesh));
     for (const { label, ...material } of materials) {
       const options = { ...material } as MaterialOptions;

@@ -46,6 +46,21 @@ test('levels that arrive for a mesh that has changed or gone are dropped', async
   expect([changing.triangleCount, scene.stats.meshes]).toEqual([800, 1]);
 });
 
+test.each(['tables', 'geometry'])('a mesh that finds the %s full leaves nothing behind', (name) => {
+  const { scene } = gpu.stage();
+  scene.createMesh(sphere(1, 5));
+  const heaps = [scene.store.tables, scene.store.geometry];
+  const { allocator, maxQuads } = scene.store[name];
+  // Room for a mesh's record, and no more.
+  const quads = maxQuads - allocator.end - 4;
+  const filler = allocator.allocate(quads);
+  const used = () => heaps.map((heap) => heap.end - heap.allocator.wasted);
+  const before = used();
+  expect(() => scene.createMesh(ROCK)).toThrow(expect.objectContaining({ code: 'limit' }));
+  expect(used()).toEqual(before);
+  allocator.free(filler, quads);
+});
+
 test('detail falls with distance down to a few triangles, and the outline holds to a pixel', async () => {
   const { scene, view } = gpu.stage({ width: 128, height: 128 });
   scene.add({ mesh: scene.createMesh(ROCK), material: flat(scene, WHITE) });
