@@ -13,6 +13,8 @@ export interface BaseMesh extends Cut {
   bounds: Bounds;
   /** Every position is a multiple of it. */
   gridStep: number;
+  /** Only where full detail is shaded flat, and the normals are for coarser levels: their error at each vertex. */
+  facetErrors?: Float32Array;
 }
 
 /** Must have resolved before a mesh is built. */

@@ -2,7 +2,7 @@ import type { BaseMesh } from './base-mesh.js';
 import { BitWriter } from './bit-writer.js';
 import { boundsOf, radiusOf, type Vec3 } from './bounds.js';
 import { normalCone, OPEN_CONE } from './cone.js';
-import { Cluster, MAX_CLUSTER_VERTICES } from './layout.js';
+import { Attribute, Cluster, MAX_CLUSTER_VERTICES } from './layout.js';
 import { scratch } from './scratch.js';
 import { columnsOf } from './vertices.js';
 
@@ -33,7 +33,8 @@ export class ClusterPacker {
   /** Fills in all of the header at word `at` but its links to groups. */
   pack(indices: Uint32Array, level: number, at: number): void {
     const { data, local, mesh, words } = this;
-    const { floats, stride, attributes } = mesh.vertices;
+    const { floats, stride } = mesh.vertices;
+    const attributes = mesh.vertices.attributes & ~(level === 0 && mesh.facetErrors ? Attribute.NORMAL : 0);
     const used = this.numberVertices(indices);
     const indexBits = bitsFor(used.length - 1);
     words[at + Cluster.at.dataOffset] = words.length + data.align();
@@ -41,7 +42,9 @@ export class ClusterPacker {
     words[at + Cluster.at.cone] = mesh.topology === 'triangles' ? normalCone(indices, floats, stride) : OPEN_CONE;
     data.write(fields, indices.length, indexBits * EACH);
     words[at + Cluster.at.widths] = this.packPositions(used, at) | (attributes << 24);
-    for (const column of columnsOf(attributes)) this.packColumn(used, column.at, column.bits);
+    for (const column of columnsOf(mesh.vertices.attributes)) {
+      if (attributes & Attribute[column.name]) this.packColumn(used, column.at, column.bits);
+    }
     for (let i = 0; i < used.length; i++) local[used[i]] = 0;
   }
 

@@ -2,6 +2,7 @@ import { type BaseMesh, buildBaseMesh } from './base-mesh.js';
 import { type Box, boxAround, radiusOf } from './bounds.js';
 import { Cluster, clustersUnder, Directory, Level, LodBounds, RUN_TRIANGLES, TREE_FAN, treeHeight } from './layout.js';
 import { buildLevels, quickLevels } from './lod/levels.js';
+import { smoothed } from './lod/smooth.js';
 import { enclose, type LodCluster, type LodSphere } from './lod/spheres.js';
 import type { MeshData, Topology } from './mesh-data.js';
 import { ClusterPacker } from './pack-cluster.js';
@@ -55,7 +56,7 @@ export function packMesh(data: MeshData): FirstMesh {
 }
 
 export function packWithLevels(stored: StoredMesh): PackedMesh {
-  const base = openMesh(stored);
+  const base = smoothed(openMesh(stored));
   return pack(base, buildLevels(base));
 }
 

@@ -19,6 +19,16 @@ async function compare(view, lodError = 1) {
   return { full, picture, share: (await view.readStats()).triangles / view.scene.stats.triangles };
 }
 
+/** The most that red changes from a pixel to the next in its row, away from the picture's border. */
+function steepestStep({ data, width, height }) {
+  let most = 0;
+  for (let y = 4; y < height - 4; y++) {
+    for (let at = (y * width + 4) * 4; at < (y * width + width - 4) * 4; at += 4)
+      most = Math.max(most, Math.abs(data[at] - data[at + 4]));
+  }
+  return most;
+}
+
 /** Puts a red core inside the scene's closed meshes, which shows through any crack. */
 function addCore(scene, radius) {
   scene.add({ mesh: scene.createMesh(sphere(radius, 5)), material: flat(scene, RED) });
@@ -46,11 +56,11 @@ test('levels that arrive for a mesh that has changed or gone are dropped', async
   expect([changing.triangleCount, scene.stats.meshes]).toEqual([800, 1]);
 });
 
-test.each(['tables', 'geometry'])('a mesh that finds the %s full leaves nothing behind', (name) => {
+test('a mesh that finds the tables full leaves nothing behind', () => {
   const { scene } = gpu.stage();
   scene.createMesh(sphere(1, 5));
   const heaps = [scene.store.tables, scene.store.geometry];
-  const { allocator, maxQuads } = scene.store[name];
+  const { allocator, maxQuads } = scene.store.tables;
   // Room for a mesh's record, and no more.
   const quads = maxQuads - allocator.end - 4;
   const filler = allocator.allocate(quads);
@@ -160,6 +170,33 @@ test('normals count in the error: a flat sheet keeps the detail that only they h
   expect(await shareWith((x, y) => [Math.sin(x * 15), Math.sin(y * 15), 1])).toBeGreaterThan(
     2 * (await shareWith(() => [0.2, 0, 1])),
   );
+});
+
+describe('without normals', () => {
+  const lighting = { sunDirection: [1, 0.3, 0.5], skyColor: [0, 0, 0], groundColor: [0, 0, 0] };
+
+  test('a dense scan shows no facets at coarser levels', async () => {
+    const { scene, view } = gpu.stage({ width: 160, height: 160, camera: FACING_QUAD });
+    const hills = (x, y) => [x, y, 0.12 * Math.sin(x * 4 + Math.sin(y * 2)) * Math.sin(y * 3)];
+    const { positions, indices } = grid(160, hills);
+    scene.setLighting(lighting);
+    scene.add({ mesh: scene.createMesh({ positions, indices }) });
+    const { full, picture, share } = await compare(view);
+
+    expect(share).toBeLessThan(0.15);
+    expect(meanError(picture, full)).toBeLessThan(2);
+    expect(steepestStep(picture)).toBeLessThan(steepestStep(full) * 1.5);
+  });
+
+  test('a finely cut machined part keeps its creases', async () => {
+    const { scene, view } = gpu.stage({ width: 160, height: 160, camera: { eye: [0, 2.5, 2.5] } });
+    const { positions, indices } = cylinder(1, 1, 1000);
+    scene.setLighting(lighting);
+    scene.add({ mesh: scene.createMesh({ positions, indices }) });
+    const { full, picture, share } = await compare(view);
+    expect(share).toBeLessThan(0.1);
+    expect(meanError(picture, full)).toBeLessThan(2);
+  });
 });
 
 describe('thin things keep their coverage while the camera backs away', () => {

@@ -5,11 +5,11 @@ import type { BaseMesh } from '../base-mesh.js';
 import { clustersOf, concatenate, cutIntoClusters } from '../clusters.js';
 import { CLUSTER_INDICES, MAX_CLUSTER_VERTICES, MAX_LEVELS } from '../layout.js';
 import { openPlaces } from '../triangles.js';
-import { columnsOf, copyVertex, placesOf, type Vertices } from '../vertices.js';
+import { columnsOf, copyVertex, placesOf } from '../vertices.js';
 import { partition } from './partition.js';
 import { extractPatch, Hold, type Patch, type Surface } from './patch.js';
 import { cluster, simplify } from './simplify.js';
-import { clusterOf, enclose, type LodCluster, sphereAround } from './spheres.js';
+import { clusterOf, enclose, type LodCluster, type LodSphere, sphereAround } from './spheres.js';
 
 /** Levels go on until there are this few triangles, so that a distant instance costs next to nothing. */
 const ROOT_TRIANGLES = 16;
@@ -25,7 +25,7 @@ export function buildLevels(mesh: BaseMesh): LodCluster[][] {
   const isHeavy =
     levels[0].length > DENSE_CLUSTERS ||
     mesh.vertices.count > (mesh.indices.length / 3) * CREASED_VERTICES_PER_TRIANGLE;
-  let surface = surveySurface(mesh.vertices, mesh.indices);
+  let surface = surveySurface(mesh, mesh.indices);
   for (let level = levels[0]; indexCount(level) > ROOT_TRIANGLES * 3 && levels.length < MAX_LEVELS - 1; ) {
     const next = reduce(mesh, surface, level, levels.length === 1 && isHeavy ? 1 / 4 : 1 / 2);
     if (indexCount(next) > indexCount(level) * MIN_PROGRESS) {
@@ -33,7 +33,7 @@ export function buildLevels(mesh: BaseMesh): LodCluster[][] {
       break;
     }
     if (mesh.vertices.count > surface.places.length) {
-      surface = surveySurface(mesh.vertices, concatenate(next.map(({ indices }) => indices)));
+      surface = surveySurface(mesh, concatenate(next.map(({ indices }) => indices)));
     }
     levels.push(next);
     level = next;
@@ -80,7 +80,7 @@ function withRoot(mesh: BaseMesh, levels: LodCluster[][]): LodCluster[][] {
   return [...levels, [clusterOf(indices, source)]];
 }
 
-function surveySurface(vertices: Vertices, indices: Uint32Array): Surface {
+function surveySurface({ vertices, facetErrors }: BaseMesh, indices: Uint32Array): Surface {
   const { words, count, stride, attributes } = vertices;
   const places = placesOf(vertices);
   const holds = new Uint8Array(count);
@@ -92,7 +92,7 @@ function surveySurface(vertices: Vertices, indices: Uint32Array): Surface {
       if (words[vertex * stride + i] !== words[places[vertex] * stride + i]) holds[places[vertex]] |= Hold.SEAM;
     }
   }
-  return { vertices, places, holds, numbers: new Uint32Array(count) };
+  return { vertices, hasRelief: facetErrors !== undefined, places, holds, numbers: new Uint32Array(count) };
 }
 
 /** Makes the next level. It reorders this one by group, so that neighbours in memory are neighbours in space. */
@@ -114,12 +114,18 @@ function reduce(mesh: BaseMesh, surface: Surface, level: LodCluster[], share: nu
     for (const each of clusters) for (let i = 0; i < each.length; i++) each[i] = sources[each[i]];
     // Clusters that were simplified lie within their sources' spheres, unless their vertices move.
     const spheres = members.flatMap((each) => each.source ?? []);
-    if (spheres.length === 0) spheres.push(sphereAround(mesh.vertices, patch.sources));
+    if (spheres.length === 0) spheres.push(fullDetailSphere(mesh, patch.sources));
     if (positions) spheres.push(sphereAround(mesh.vertices, concatenate(clusters)));
     const source = enclose(spheres, error);
     for (const each of members) each.parent = source;
     return clusters.map((each) => clusterOf(each, source));
   });
+}
+
+function fullDetailSphere({ vertices, facetErrors }: BaseMesh, used: Uint32Array): LodSphere {
+  const sphere = sphereAround(vertices, used);
+  for (let i = 0; facetErrors && i < used.length; i++) sphere.error = Math.max(sphere.error, facetErrors[used[i]]);
+  return sphere;
 }
 
 function holdSharedPlaces({ places, holds }: Surface, groups: Uint32Array[]): void {

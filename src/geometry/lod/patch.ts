@@ -6,6 +6,8 @@ import { columnsOf, type Vertices } from '../vertices.js';
 
 /** A normal that turns by one radian over some distance counts as this share of that distance in error. */
 const NORMAL_WEIGHT = 0.1;
+/** Where the normals were made from the faces of a scan, whose fine relief shows in nothing but its shading. */
+const RELIEF_WEIGHT = 0.3;
 const COLOR_WEIGHT = 1;
 /** The edges after halving are longer than those that are measured. */
 const UV_WEIGHT = 0.5;
@@ -40,6 +42,8 @@ export interface Patch {
 /** What is known of each of a mesh's vertices, while its levels are built. */
 export interface Surface {
   vertices: Vertices;
+  /** Whether the normals stand for flat shading. */
+  hasRelief: boolean;
   /** The first vertex at the same position. */
   places: Uint32Array;
   /** `Hold` flags, by place. */
@@ -53,7 +57,10 @@ const [positionScratch, attributeScratch] = [0, 1].map(() => scratch(Float32Arra
 const holdScratch = scratch(Uint8Array);
 
 /** The result is good until the next call. */
-export function extractPatch({ vertices, places, holds, numbers }: Surface, meshIndices: Uint32Array): Patch {
+export function extractPatch(
+  { vertices, hasRelief, places, holds, numbers }: Surface,
+  meshIndices: Uint32Array,
+): Patch {
   const indices = indexScratch(meshIndices.length);
   const found = sourceScratch(meshIndices.length);
   let count = 0;
@@ -79,7 +86,12 @@ export function extractPatch({ vertices, places, holds, numbers }: Surface, mesh
   }
   for (let i = 0; i < count; i++) numbers[places[sources[i]]] = 0;
   const radius = Math.hypot(...boxAround(boundsOf(positions, 3)).extent);
-  const { attributes, weights } = weighAttributes(vertices, sources, indices);
+  const { attributes, weights } = weighAttributes(
+    vertices,
+    sources,
+    indices,
+    hasRelief ? RELIEF_WEIGHT : NORMAL_WEIGHT,
+  );
   return { indices, sources, positions, places: patchPlaces, radius, holds: patchHolds, attributes, weights };
 }
 
@@ -89,6 +101,7 @@ function weighAttributes(
   { words, floats, stride, attributes: flags }: Vertices,
   sources: Uint32Array,
   indices: Uint32Array,
+  normalWeight: number,
 ) {
   const columns = columnsOf(flags).filter(({ name }) => WIDTHS[name] > 0);
   const width = columns.reduce((sum, { name }) => sum + WIDTHS[name], 0);
@@ -96,7 +109,7 @@ function weighAttributes(
   const weights: number[] = [];
   for (const { name, at } of columns) {
     const to = weights.length;
-    let weight = name === 'NORMAL' ? NORMAL_WEIGHT : COLOR_WEIGHT;
+    let weight = name === 'NORMAL' ? normalWeight : COLOR_WEIGHT;
     if (name === 'NORMAL') {
       for (let i = 0; i < sources.length; i++)
         unpackOctahedral(words[sources[i] * stride + at], attributes, i * width + to);
