@@ -10,6 +10,7 @@ import { FACING_QUAD, flat, grid, merge, seededRandom, translation } from '../su
 const gpu = useRenderer({ portable: true });
 /** Large enough to have a tree. */
 const ROCK = rock(40);
+const ENGINE = 'gltf/_testing-only/2CylinderEngine/glTF-Binary/2CylinderEngine.glb';
 const isRed = ([red, green]) => red > 0 && green === 0;
 
 /** The picture at the view's own detail and at full detail, and the share of the triangles that the first drew. */
@@ -300,7 +301,7 @@ describe.skipIf(!hasAssets)(needingAssets('real models from afar'), () => {
     'scenes/scans/lucy.glb',
     'scenes/sponza/sponza.glb',
     'scenes/ivy/sponza_ivy.gltf',
-    'gltf/_testing-only/2CylinderEngine/glTF-Binary/2CylinderEngine.glb',
+    ENGINE,
   ])('%s looks the same with far fewer triangles', async (path) => {
     const { scene, view } = gpu.stage({ width: 200, height: 200, background: [0.2, 0.2, 0.2] });
     view.frame(await scene.load(join(ASSETS, path)));
@@ -309,5 +310,12 @@ describe.skipIf(!hasAssets)(needingAssets('real models from afar'), () => {
     expect(meanError(picture, full)).toBeLessThan(2);
     view.setTarget({ width: 40, height: 40 });
     expect((await compare(view)).share).toBeLessThan(0.25);
+  });
+
+  test('a machined assembly with open edges takes under 20 bytes a triangle', async () => {
+    const { scene } = gpu.stage();
+    const { meshes } = await scene.load(join(ASSETS, ENGINE));
+    await scene.ready();
+    expect(scene.stats.geometryBytes / meshes.reduce((sum, mesh) => sum + mesh.triangleCount, 0)).toBeLessThan(20);
   });
 });

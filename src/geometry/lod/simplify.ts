@@ -13,6 +13,8 @@ export interface Simplified {
 
 /** An attempt that keeps more than this share of the triangles is stuck. */
 const STUCK = 0.7;
+const SHORT_OF_TARGET = 1.1;
+const SIMILAR_ERROR = 1.25;
 /** Smoothing loses up to this share of the area in a level. More means that thin parts or islands are vanishing. */
 const NORMAL_AREA_LOSS = 0.15;
 /** Islands this simple, such as rods, shrink with each collapse. Past a slight loss they are thinned out instead. */
@@ -39,6 +41,12 @@ export function simplify(patch: Patch, share: number): Simplified {
   const price = present & (Hold.OPEN | Hold.SEAM) ? radius / OPEN_EDGE_RADIUS_PIXELS : NO_LIMIT;
 
   let result = collapse(patch, target, price, Hold.SHARED | Hold.OPEN, Hold.SEAM);
+  // An attempt that stopped short at that price has paid for letting go of the edges, and memory gains by it.
+  if (isProgress(result) && result.indices.length > target * SHORT_OF_TARGET) {
+    const freed = collapse(patch, target, NO_LIMIT, Hold.SHARED, Hold.SEAM);
+    freed.error = Math.max(freed.error, price);
+    if (isProgress(freed) && freed.error < result.error * SIMILAR_ERROR) result = freed;
+  }
   if (isProgress(result)) {
     const kept = surfaceArea(result.indices, positions, 3);
     if (kept >= area * (1 - SLIGHT_AREA_LOSS)) return result;
