@@ -228,7 +228,7 @@ describe('thin things keep their coverage while the camera backs away', () => {
         for (const [i, each] of [result.picture, result.full].entries()) covered[i] += countPixels(each);
         share = result.share;
       }
-      expect(Math.abs(covered[0] / covered[1] - 1), `from ${distance}`).toBeLessThan(0.2);
+      expect(Math.abs(covered[0] / covered[1] - 1), `from ${distance}`).toBeLessThan(0.15);
     }
     expect(share).toBeLessThan(0.1);
   });

@@ -1,7 +1,7 @@
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
 import { surfaceArea } from '../triangles.js';
 import { Hold, type Patch } from './patch.js';
-import { thinOut } from './thin-out.js';
+import { regainArea, thinOut } from './thin-out.js';
 
 export interface Simplified {
   /** Into the patch's vertices. Never empty. */
@@ -50,7 +50,7 @@ export function simplify(patch: Patch, share: number): Simplified {
   if (isProgress(result)) {
     const kept = surfaceArea(result.indices, positions, 3);
     if (kept >= area * (1 - SLIGHT_AREA_LOSS)) return result;
-    if (kept >= area * (1 - NORMAL_AREA_LOSS)) return thin(BARE_ISLAND_TRIANGLES) ?? result;
+    if (kept >= area * (1 - NORMAL_AREA_LOSS)) return thin(BARE_ISLAND_TRIANGLES) ?? regainArea(patch, result);
   }
   if (share < 1 / 2) return simplify(patch, 1 / 2);
   const thinned = thin(Infinity);
