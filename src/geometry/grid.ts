@@ -30,9 +30,13 @@ export function snapToGrid(vertices: Vertices, bounds: Bounds, indices: Uint32Ar
   const coarse = open ? Math.max(stepFor(vertices, indices, bounds), fine) : fine;
   for (let vertex = 0; vertex < count; vertex++) {
     const step = places && open && open[places[vertex]] === 0 ? coarse : fine;
-    for (let at = vertex * stride; at < vertex * stride + 3; at++)
-      floats[at] = Math.round(floats[at] / step) * step + 0;
+    for (let at = vertex * stride; at < vertex * stride + 3; at++) floats[at] = snap(floats[at], step);
   }
+}
+
+/** Never -0, so that equal positions have equal bits. */
+export function snap(value: number, step: number): number {
+  return Math.floor(value / step + 0.5) * step + 0;
 }
 
 function stepFor({ floats, stride, attributes }: Vertices, indices: Uint32Array, bounds: Bounds): number {

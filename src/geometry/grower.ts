@@ -3,7 +3,9 @@ import { Rim } from './rim.js';
 import { scratch } from './scratch.js';
 import { Seeds } from './seeds.js';
 
-const [fanScratch, nextScratch, leftScratch, twinScratch, markScratch] = [0, 1, 2, 3, 4].map(() => scratch(Int32Array));
+const [fanScratch, nextScratch, leftScratch, firstTwinScratch, twinScratch, markScratch] = [0, 1, 2, 3, 4, 5].map(() =>
+  scratch(Int32Array),
+);
 const takenScratch = scratch(Uint8Array);
 const sourceScratch = scratch(Uint32Array);
 const reachedVertices = new Int32Array(MAX_CLUSTER_VERTICES);
@@ -18,7 +20,8 @@ export class ClusterGrower {
   private readonly next: Int32Array;
   /** How many triangles at each vertex no cluster has. */
   private readonly left: Int32Array;
-  /** The next vertex at the same position, in a ring. */
+  /** The vertices at each place as a list that ends in -1: its first that may have triangles left, and each one's next. */
+  private readonly firstTwins: Int32Array;
   private readonly twins: Int32Array;
   /** The last cluster that reached each vertex. */
   private readonly marks: Int32Array;
@@ -35,7 +38,7 @@ export class ClusterGrower {
     private readonly out: Uint32Array,
     private readonly positions: Float32Array,
     private readonly stride: number,
-    places: Uint32Array,
+    private readonly places: Uint32Array,
   ) {
     this.source = sourceScratch(out.length);
     this.source.set(out);
@@ -44,7 +47,8 @@ export class ClusterGrower {
     this.left = countCorners(out, leftScratch(places.length));
     this.next = nextScratch(places.length);
     this.fans = listFans(out, this.left, this.next);
-    this.twins = linkTwins(places);
+    this.firstTwins = firstTwinScratch(places.length).fill(-1);
+    this.twins = linkTwins(places, this.firstTwins);
     this.seeds = new Seeds(positions, stride, this.left);
   }
 
@@ -58,7 +62,7 @@ export class ClusterGrower {
     this.seed = this.seeds.corner();
     for (let vertex = this.seed; this.takeFan(vertex, limit); ) vertex = this.nextVertex();
     for (let i = 0; i < this.reached; i++) {
-      for (let twin = reachedVertices[i]; this.seeds.add(twin); ) twin = this.twins[twin];
+      for (let twin = this.twinOf(reachedVertices[i]); twin >= 0 && this.seeds.add(twin); ) twin = this.twins[twin];
     }
     return this.end;
   }
@@ -86,14 +90,21 @@ export class ClusterGrower {
 
   /** On the same smooth surface if there is any left, since a seam costs vertices; then across a seam; then a gap. */
   private nextVertex(): number {
-    const { left, twins } = this;
-    const best = rim.best(left);
+    const best = rim.best(this.left);
     if (best >= 0) return best;
     for (; this.nextTwin < this.reached; this.nextTwin++) {
-      const vertex = reachedVertices[this.nextTwin];
-      for (let twin = twins[vertex]; twin !== vertex; twin = twins[twin]) if (left[twin] > 0) return twin;
+      const twin = this.twinOf(reachedVertices[this.nextTwin]);
+      if (twin >= 0) return twin;
     }
     return this.seeds.nearest(this.seed);
+  }
+
+  /** The first vertex at the same position that has triangles left, or -1. */
+  private twinOf(vertex: number): number {
+    const { firstTwins, twins, left } = this;
+    const place = this.places[vertex];
+    while (firstTwins[place] >= 0 && left[firstTwins[place]] === 0) firstTwins[place] = twins[firstTwins[place]];
+    return firstTwins[place];
   }
 }
 
@@ -113,11 +124,11 @@ function listFans(indices: Uint32Array, counts: Int32Array, starts: Int32Array):
   return fans;
 }
 
-function linkTwins(places: Uint32Array): Int32Array {
+function linkTwins(places: Uint32Array, firsts: Int32Array): Int32Array {
   const twins = twinScratch(places.length);
-  for (let vertex = 0; vertex < places.length; vertex++) {
-    twins[vertex] = places[vertex] === vertex ? vertex : twins[places[vertex]];
-    twins[places[vertex]] = vertex;
+  for (let vertex = places.length - 1; vertex >= 0; vertex--) {
+    twins[vertex] = firsts[places[vertex]];
+    firsts[places[vertex]] = vertex;
   }
   return twins;
 }

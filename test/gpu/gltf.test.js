@@ -247,6 +247,22 @@ describe('a failed load names its cause and leaves the scene as it was', async (
   });
 });
 
+test('a file of many meshes loads in order, and a fault in its last adds nothing', async () => {
+  const { scene } = gpu.stage();
+  const json = quadGltf();
+  const [quad] = json.meshes[0].primitives;
+  const partOf = (...indices) => ({ ...quad, indices: addAccessor(json, Uint8Array.from(indices), 'SCALAR') });
+  const [triangle, faulty] = [partOf(0, 1, 2), partOf(0, 1, 2, 0, 2, 9)];
+  json.meshes[0].primitives = Array.from({ length: 2000 }, (_, i) => (i % 7 === 0 ? triangle : quad));
+  const { meshes } = await scene.load(bytesOf(json));
+  expect(meshes.map((mesh) => mesh.triangleCount)).toEqual(meshes.map((_, i) => (i % 7 === 0 ? 1 : 2)));
+
+  const before = scene.stats;
+  json.meshes[0].primitives.push(faulty);
+  await expect(scene.load(bytesOf(json))).rejects.toThrow(/primitive 2000: indices\[5\] is 9/);
+  expect([before.meshes, scene.stats]).toEqual([2000, before]);
+});
+
 describe('from a server', () => {
   const other = useServer(() => png);
   const server = useServer((path, response) => {

@@ -50,6 +50,12 @@ test('loose triangles in no order make clusters that are compact and within the 
   expect(areas.reduce((sum, area) => sum + area)).toBeLessThan(4);
 });
 
+test('300,000 vertices at one position are cut in linear time', () => {
+  const count = 300_000;
+  const cut = cutIntoClusters(sequence(count), new Float32Array(count * 3), 3, new Uint32Array(count));
+  expect(cut.clusterEnds.length).toBe(Math.ceil(count / 255));
+});
+
 test('a flat cluster has a narrow cone, and a closed one has none', () => {
   const coneOf = (data) => normalCone(checkMesh(data).indices, checkMesh(data).positions, 3);
   expect([...new Int8Array(Int32Array.of(coneOf(QUAD)).buffer)]).toEqual([0, 0, 127, 2]);

@@ -3,6 +3,7 @@
 import type { BaseMesh } from '../base-mesh.js';
 
 import { clustersOf, concatenate, cutIntoClusters } from '../clusters.js';
+import { snap } from '../grid.js';
 import { CLUSTER_INDICES, MAX_CLUSTER_VERTICES, MAX_LEVELS } from '../layout.js';
 import { openPlaces } from '../triangles.js';
 import { columnsOf, copyVertex, placesOf } from '../vertices.js';
@@ -152,7 +153,7 @@ function moveVertices(
     if ([0, 1, 2].every((axis) => positions[vertex * 3 + axis] === patch.positions[vertex * 3 + axis])) continue;
     sources[vertex] = copyVertex(vertices, sources[vertex]);
     for (let axis = 0; axis < 3; axis++) {
-      const snapped = Math.round(positions[vertex * 3 + axis] / gridStep) * gridStep + 0;
+      const snapped = snap(positions[vertex * 3 + axis], gridStep);
       vertices.floats[sources[vertex] * vertices.stride + axis] = Math.min(
         Math.max(snapped, bounds.min[axis]),
         bounds.max[axis],

@@ -27,7 +27,7 @@ const GROWTH = 1.002;
 
 /** Around the listed vertices, or all. */
 export function sphereAround({ floats, stride, count }: Vertices, listed?: Uint32Array): LodSphere {
-  const { center } = boxAround(boundsOf(floats, stride, listed));
+  const { center } = boxAround(boundsOf(floats.subarray(0, count * stride), stride, listed));
   return { center, radius: radiusOf(center, floats, stride, listed ?? count), error: 0 };
 }
 
