@@ -21,7 +21,7 @@ const NORMAL_AREA_LOSS = 0.15;
 const BARE_ISLAND_TRIANGLES = 16;
 const SLIGHT_AREA_LOSS = 0.03;
 /** Moving an open edge can open a crack to the next mesh, so it waits until the group is this many pixels in radius. */
-const OPEN_EDGE_RADIUS_PIXELS = 16;
+const OPEN_EDGE_RADIUS_PIXELS = 11;
 const [LOCK, PROTECT] = [1, 2];
 const NO_LIMIT = 1e30;
 
