@@ -1,5 +1,5 @@
 // What both entry points export besides `createRenderer`.
-export { DrawlessError, type ErrorCode } from './errors.js';
+export { DrawlessError, type ErrorCode, ShaderError } from './errors.js';
 export type { Image, Pixels, TextureOptions, TextureUse } from './formats/model-data.js';
 export type { Bounds, Vec3 } from './geometry/bounds.js';
 export type { MeshData } from './geometry/mesh-data.js';
@@ -12,11 +12,20 @@ export type { AdapterInfo, Renderer, RendererStats } from './render/renderer.js'
 export type { ViewSettings } from './render/settings.js';
 export type { Attachments, Target, Viewport } from './render/target/target.js';
 export type { View, ViewOptions, ViewStats } from './render/view.js';
+export type { Animation } from './scene/animation/clips.js';
+export type { PlayOptions } from './scene/animation/players.js';
+export type { GpuCount, ShaderInputs } from './scene/code/inputs.js';
+export type { Value } from './scene/code/values.js';
+export type { Crowd, CrowdOptions } from './scene/crowd.js';
+export type { GpuMesh, ProceduralNode, ProceduralOptions } from './scene/generated/gpu-mesh.js';
+export type { GpuMeshInputs, GpuMeshOptions } from './scene/generated/options.js';
+export type { InstanceRange, Instances, InstancesOptions, InstancesSource, Which } from './scene/instances.js';
 export type { Lighting } from './scene/lighting.js';
 export type { LoadOptions, Progress, Source } from './scene/loader.js';
 export type { Material, MaterialOptions } from './scene/material.js';
 export type { Mesh } from './scene/mesh.js';
 export type { Model } from './scene/model.js';
-export type { InstanceRange, Instances, SceneNode } from './scene/node.js';
-export type { InstancesOptions, NodeOptions, Scene, SceneStats } from './scene/scene.js';
+export type { NodeOptions, SceneNode } from './scene/node.js';
+export type { PlacingCode } from './scene/placing/code-source.js';
+export type { Scene, SceneStats } from './scene/scene.js';
 export type { Texture } from './scene/textures/texture.js';

@@ -4,6 +4,7 @@ export type ErrorCode =
   | 'device-lost'
   | 'gpu-error'
   | 'invalid-argument'
+  | 'shader-error'
   | 'disposed'
   | 'frame-order'
   | 'too-many-frames'
@@ -23,6 +24,17 @@ export class DrawlessError extends Error {
     options?: ErrorOptions,
   ) {
     super(message, options);
+  }
+}
+
+/** A mistake in the user's own WGSL. */
+export class ShaderError extends DrawlessError {
+  /** `line` counts from 1, in the string that was given. */
+  constructor(
+    message: string,
+    readonly line?: number,
+  ) {
+    super('shader-error', message);
   }
 }
 

@@ -1,9 +1,8 @@
-import { mat4d } from 'wgpu-matrix';
-import { worldMatrices } from '../formats/model-data.js';
 import { emptyBounds, includeBox } from '../geometry/bounds.js';
 import { FileLoader } from '../platform/file-loader.js';
 import { platform } from '../platform/node/platform.js';
 import type { DecodedModel } from '../scene/model.js';
+import { drawnParts, restBoxes } from '../scene/model-parts.js';
 import { report } from './output.js';
 
 /** Decodes the whole file, so that what `info` accepts, `render` can read. */
@@ -16,21 +15,17 @@ export async function info(file: string, { json, allowExternal }: { json?: boole
   }
 }
 
-function summarise({ nodes, shapes, meshes, materials, textures, images, extensions, warnings }: DecodedModel) {
+function summarise(model: DecodedModel) {
+  const { nodes, meshes, materials, textures, images, animations, extensions, warnings } = model;
+  const boxes = restBoxes(model, meshes);
   const bounds = emptyBounds();
   let instances = 0;
   let sourceTriangles = 0;
-  worldMatrices(nodes).forEach((world, node) => {
-    const copies: Float64Array = nodes.copies.get(node) ?? mat4d.identity<Float64Array>();
-
-    for (const { mesh } of shapes[nodes.shapeIndices[node]] ?? []) {
-      for (let at = 0; at < copies.length; at += 16) {
-        includeBox(bounds, meshes[mesh].packed.summary, mat4d.multiply(world, copies.subarray(at, at + 16)));
-        instances++;
-        sourceTriangles += meshes[mesh].packed.summary.full.triangles;
-      }
-    }
-  });
+  for (const { mesh, modelFromPart } of drawnParts(model)) {
+    includeBox(bounds, boxes[mesh], modelFromPart);
+    instances++;
+    sourceTriangles += meshes[mesh].packed.summary.full.triangles;
+  }
   return {
     nodes: nodes.parents.length,
     instances,
@@ -40,6 +35,7 @@ function summarise({ nodes, shapes, meshes, materials, textures, images, extensi
     materials: materials.length,
     textures: textures.length,
     imagePixels: images.reduce((sum, image) => sum + image.width * image.height, 0),
+    animations: animations.map(({ name }, index) => name ?? String(index)),
     boundsMin: bounds.min[0] < Infinity ? bounds.min : null,
     boundsMax: bounds.min[0] < Infinity ? bounds.max : null,
     extensions,

@@ -41,6 +41,11 @@ program
     'orthographic, this many units tall',
     parse.number('a number above 0', (x) => x > 0),
   )
+  .option(
+    '--time <seconds>',
+    'of animations and demos; without it, the rest pose',
+    parse.number('a number', Number.isFinite),
+  )
   .option('--background <color>', 'transparent (the default) or #rrggbb', parse.background)
   .addOption(choice('--tone-map <name>', 'none applies only the sRGB encoding', TONE_MAPS))
   .addOption(choice('--aa <switch>', "off takes one sample, at each pixel's centre", ['on', 'off']))

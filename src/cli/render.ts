@@ -19,6 +19,7 @@ export interface RenderOptions extends Pick<ViewSettings, 'toneMap' | 'encode' |
   target?: Vec3;
   fov?: number;
   ortho?: number;
+  time?: number;
   background?: number[];
   aa: 'on' | 'off';
   cull: 'on' | 'off';
@@ -53,8 +54,10 @@ export async function render(file: string, options: RenderOptions): Promise<void
     const started = performance.now();
     const demo = file.startsWith('demo:') ? DEMOS.get(file.slice('demo:'.length)) : undefined;
     const suggested = demo?.(scene);
-    const warnings = demo ? [] : (await scene.load(file, { allowExternal })).warnings;
-    if (lodError > 0 && encode === 'gpu') await scene.ready().catch(naming);
+    const model = demo ? undefined : await scene.load(file, { allowExternal });
+    if (options.time !== undefined && model?.animations.length) model.play();
+    scene.time = options.time ?? 0;
+    if (demo || (lodError > 0 && encode === 'gpu')) await scene.ready().catch(naming);
     const loadMs = performance.now() - started;
     view.setCamera({ ...suggested });
     aim(view, options, demo === undefined);
@@ -66,7 +69,7 @@ export async function render(file: string, options: RenderOptions): Promise<void
       notify(
         `no GPU was ${driver ? `found, so the software driver ${driver} drew this` : 'used: the adapter is a software driver'}`,
       );
-    for (const warning of warnings) notify(`${file}: ${warning}`);
+    for (const warning of model?.warnings ?? []) notify(`${file}: ${warning}`);
     const { instances, triangles: sourceTriangles } = scene.stats;
     report(
       { output: options.output, ...size, adapter, software, instances, sourceTriangles, loadMs, ...steady },

@@ -1,5 +1,6 @@
 // What a reader turns a file into: plain data that can cross to and from a worker.
 import { mat4d } from 'wgpu-matrix';
+import type { DeformationData } from '../geometry/deformation.js';
 import type { MeshData } from '../geometry/mesh-data.js';
 
 export const WRAPS = ['repeat', 'clamp', 'mirror'] as const;
@@ -74,6 +75,9 @@ export interface MaterialFactors {
   alphaCutoff?: number;
   doubleSided?: boolean;
   unlit?: boolean;
+  /** In pixels. Both default to 1. */
+  lineWidth?: number;
+  pointSize?: number;
 }
 
 export type MaterialData = { label: string } & MaterialFactors & Partial<Record<TextureSlot, TextureUse<number>>>;
@@ -92,8 +96,10 @@ export interface MeshSource {
   draco?: { bytes: Uint8Array; attributes: Partial<Record<VertexArray, { id: number } & ComponentFormat>> };
   /** Added to the attributes: the file's default morph weights, applied. */
   offsets?: Partial<Record<'positions' | 'normals' | 'tangents', Float32Array>>;
-  /** Sixteen numbers for each joint. */
-  joints?: Float64Array;
+  /** Of its skin. */
+  jointCount?: number;
+  /** Only where an animation weights them. */
+  targets?: DeformationData['targets'];
   /** A glTF primitive mode. */
   mode: number;
 }
@@ -137,10 +143,33 @@ export interface NodeData {
   extras: Map<number, unknown>;
   /** For a node whose shape is drawn many times, the matrix of each copy. */
   copies: Map<number, Float64Array>;
+  skins: Map<number, SkinData>;
+  /** For a node that is animated, the parts of its transform and its morph weights. */
+  rests: Map<number, Record<ChannelData['path'], number[]>>;
+}
+
+export type SkinData = { node: number; jointFromMesh: Float64Array }[];
+
+export const PATHS = ['translation', 'rotation', 'scale', 'weights'] as const;
+export const INTERPOLATIONS = ['STEP', 'LINEAR', 'CUBICSPLINE'] as const;
+
+/** As glTF has it, with `node` an index into the model's nodes. */
+export interface ChannelData {
+  node: number;
+  path: (typeof PATHS)[number];
+  interpolation: (typeof INTERPOLATIONS)[number];
+  times: Float32Array;
+  values: Float32Array;
+}
+
+export interface AnimationData {
+  name: string | undefined;
+  channels: ChannelData[];
 }
 
 export interface ModelData {
   nodes: NodeData;
+  animations: AnimationData[];
   /** What nodes draw: each is a list of parts. */
   shapes: PartData[][];
   /** How many went to the `MeshSink`. */

@@ -1,8 +1,9 @@
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
 import { type Bounds, boundsOf } from './bounds.js';
 import { type Cut, cutIntoClusters, cutIntoQuads } from './clusters.js';
+import type { DeformationColumns } from './deformation.js';
 import { finestStep, snapToGrid } from './grid.js';
-import { checkMesh, cornersOf, type MeshData, type Topology } from './mesh-data.js';
+import { type CheckedMesh, cornersOf, type Topology } from './mesh-data.js';
 import { isFaceted } from './triangles.js';
 import { interleave, placesOf, type Vertices, weld } from './vertices.js';
 
@@ -21,13 +22,14 @@ export interface BaseMesh extends Cut {
 export const geometryReady: Promise<unknown> = MeshoptSimplifier.ready;
 
 /** The result is in scratch memory, and good until the next call. */
-export function buildBaseMesh(data: MeshData): BaseMesh {
-  const mesh = checkMesh(data);
+export function buildBaseMesh(mesh: CheckedMesh, columns?: DeformationColumns): BaseMesh {
   const { topology, positions, normals, tangents } = mesh;
   const isSurface = topology === 'triangles';
-  // Flat shading gives the same picture, and without its normals a faceted mesh welds and simplifies.
-  if (isSurface && normals && !tangents && isFaceted(mesh.indices, positions, normals)) mesh.normals = undefined;
-  const { vertices, indices: welded } = weld(interleave(mesh), mesh.indices);
+  // Flat shading gives the same picture, and without its normals a faceted mesh welds and simplifies. A plane gains
+  // nothing by that, and it and a deformed mesh need their normals once they bend.
+  const mayDrop = isSurface && normals && !tangents && !columns && normals.some((value, i) => value !== normals[i % 3]);
+  if (mayDrop && isFaceted(mesh.indices, positions, normals)) mesh.normals = undefined;
+  const { vertices, indices: welded } = weld(interleave(mesh, columns), mesh.indices);
   const { floats, stride } = vertices;
   const unsnapped = boundsOf(floats, stride);
   const places = isSurface ? placesOf(vertices) : undefined;

@@ -32,13 +32,46 @@ export function treeHeight(clusterCount: number): number {
   return height;
 }
 
-export const Attribute = { NORMAL: 1, TANGENT: 2, UV0: 4, UV1: 8, COLOR: 16 } as const;
-/** Bits for each vertex: an octahedral vector, the same with a sign, two floats twice, and four unorm16. */
-export const STREAM_BITS = { NORMAL: 24, TANGENT: 25, UV0: 64, UV1: 64, COLOR: 64 } as const;
+export const Attribute = {
+  NORMAL: 1,
+  TANGENT: 2,
+  UV0: 4,
+  UV1: 8,
+  COLOR: 16,
+  SKIN0: 32,
+  SKIN1: 64,
+  MORPH: 128,
+} as const;
+/**
+ * Bits for each vertex: an octahedral vector, the same with a sign, two floats twice, and four unorm16. A skin has four
+ * words, each a joint and a unorm16 weight. A morph has the place of the vertex's offsets; see deformation.ts.
+ */
+export const STREAM_BITS = {
+  NORMAL: 24,
+  TANGENT: 25,
+  UV0: 64,
+  UV1: 64,
+  COLOR: 64,
+  SKIN0: 128,
+  SKIN1: 128,
+  MORPH: 32,
+} as const;
 export type AttributeName = keyof typeof Attribute;
 
-/** For heights 1 to 3, the offset of the tree's nodes. */
-export const Directory = defineStruct('Directory', { nodeOffsets: 'vec4u' });
+export const Directory = defineStruct('Directory', {
+  /** For heights 1 to 3, the offset of the tree's nodes. */
+  nodeOffsets: 'vec3u',
+});
+
+/** A box around the vertices that a joint moves, or around a morph target's offsets. Empty if its extent is negative. */
+export const Reach = defineStruct('Reach', { center: 'vec3f', extent: 'vec3f' });
+
+/**
+ * The level of a cluster that the GPU wrote. Its data is three words for each triangle: the offsets in words, from
+ * that data, of its corners.
+ */
+export const RAW_LEVEL = 255;
+export const RawVertex = defineStruct('RawVertex', { position: 'vec3f', normal: 'u32', uv: 'vec2u', color: 'vec2u' });
 
 export const Cluster = defineStruct('Cluster', {
   /** A position is `origin` plus `step` times three integers. The sum is exact, so neighbours agree to the bit. */

@@ -18,7 +18,7 @@ export interface MeshData {
   uv1?: ArrayLike<number>;
   /** Linear RGB or RGBA from 0 to 1, multiplied with the base colour. */
   colors?: ArrayLike<number>;
-  /** Default 'triangles'. Lines and points are one pixel wide. */
+  /** Default 'triangles'. A material gives lines and points their width. */
   topology?: Topology;
 }
 

@@ -11,7 +11,7 @@ const MAX_SIZE = 1023;
 const EACH = 0x010101;
 const usedVertices = new Uint32Array(MAX_CLUSTER_VERTICES);
 /** The stream at hand. */
-const fields = new Int32Array(MAX_CLUSTER_VERTICES * 3);
+const fields = new Int32Array(MAX_CLUSTER_VERTICES * 4);
 const localScratch = scratch(Uint8Array);
 
 /** Writes the clusters of one mesh: each one's header into `words`, and its data to a stream that will follow them. */
@@ -108,7 +108,7 @@ export class ClusterPacker {
     return shift;
   }
 
-  /** An attribute has up to 32 bits, or two whole words. */
+  /** An attribute has up to 32 bits, or up to four whole words. */
   private packColumn(used: Uint32Array, column: number, bits: number): void {
     const { words, stride } = this.mesh.vertices;
     const width = (bits + 31) >> 5;

@@ -1,10 +1,11 @@
 import { type BaseMesh, buildBaseMesh } from './base-mesh.js';
 import { type Box, boxAround, radiusOf } from './bounds.js';
+import { type Deformation, type DeformationData, packDeformation } from './deformation.js';
 import { Cluster, clustersUnder, Directory, Level, LodBounds, RUN_TRIANGLES, TREE_FAN, treeHeight } from './layout.js';
 import { buildLevels, quickLevels } from './lod/levels.js';
 import { smoothed } from './lod/smooth.js';
 import { enclose, type LodCluster, type LodSphere } from './lod/spheres.js';
-import type { MeshData, Topology } from './mesh-data.js';
+import { checkMesh, type MeshData, type Topology } from './mesh-data.js';
 import { ClusterPacker } from './pack-cluster.js';
 import { highHalfAbove } from './quantize.js';
 import { scratch } from './scratch.js';
@@ -40,19 +41,24 @@ export interface PackedMesh {
   summary: MeshSummary;
   /** A `Level` for each level from the root, and then the mesh itself. */
   words: Uint32Array;
+  /** Room after the words, for the GPU to fill. */
+  unwrittenQuads?: number;
 }
 
 /** A mesh that can be drawn at once and, if it is worth it, what `packWithLevels` makes a better one from. */
 export interface FirstMesh {
   packed: PackedMesh;
   base?: StoredMesh;
+  deformation?: Deformation;
 }
 
 /** Checks a mesh, and packs its full detail under a rough root. */
-export function packMesh(data: MeshData): FirstMesh {
-  const base = buildBaseMesh(data);
+export function packMesh(data: MeshData, deforming?: DeformationData): FirstMesh {
+  const mesh = checkMesh(data);
+  const { deformation, columns } = deforming ? packDeformation(mesh.positions, deforming) : {};
+  const base = buildBaseMesh(mesh, columns);
   const worthLevels = base.topology === 'triangles' && base.indices.length > MAX_PLAIN_TRIANGLES * 3;
-  return { packed: pack(base, quickLevels(base)), base: worthLevels ? storeMesh(base) : undefined };
+  return { packed: pack(base, quickLevels(base)), base: worthLevels ? storeMesh(base) : undefined, deformation };
 }
 
 export function packWithLevels(stored: StoredMesh): PackedMesh {

@@ -1,4 +1,6 @@
 // Vertices as rows of words, in the form in which they are stored: a position as three floats, then each attribute.
+
+import type { DeformationColumns } from './deformation.js';
 import { Attribute, type AttributeName, STREAM_BITS } from './layout.js';
 import type { CheckedMesh } from './mesh-data.js';
 import { packOctahedral, packUnorm16 } from './quantize.js';
@@ -18,6 +20,7 @@ export interface Column {
   name: AttributeName;
   /** Its first word in a row. */
   at: number;
+  words: number;
   bits: number;
 }
 
@@ -28,15 +31,17 @@ export function columnsOf(attributes: number): Column[] {
   let end = 3;
   columnsByAttributes[attributes] ??= NAMES.filter((name) => attributes & Attribute[name]).map((name) => {
     const at = end;
-    end += Math.ceil(STREAM_BITS[name] / 32);
-    return { name, at, bits: STREAM_BITS[name] };
+    // A morph's row also has a sample of its offsets, which is for simplifying and is not stored.
+    const words = name === 'MORPH' ? 4 : Math.ceil(STREAM_BITS[name] / 32);
+    end += words;
+    return { name, at, words, bits: STREAM_BITS[name] };
   });
   return columnsByAttributes[attributes];
 }
 
 export function strideOf(attributes: number): number {
   const last = columnsOf(attributes).at(-1);
-  return last ? last.at + Math.ceil(last.bits / 32) : 3;
+  return last ? last.at + last.words : 3;
 }
 
 export function viewVertices(words: Uint32Array, attributes: number): Vertices {
@@ -62,9 +67,12 @@ const [rowScratch, keptScratch, indexScratch, firstScratch, tableScratch, number
 );
 
 /** The result is good until the next call, as are those of the functions below. */
-export function interleave({ positions, normals, tangents, uv0, uv1, colors }: CheckedMesh): Vertices {
+export function interleave(
+  { positions, normals, tangents, uv0, uv1, colors }: CheckedMesh,
+  columns: DeformationColumns = {},
+): Vertices {
   // Tangents mean nothing without the normals that they were made for.
-  const sources = { NORMAL: normals, TANGENT: normals && tangents, UV0: uv0, UV1: uv1, COLOR: colors };
+  const sources = { NORMAL: normals, TANGENT: normals && tangents, UV0: uv0, UV1: uv1, COLOR: colors, ...columns };
   const attributes = NAMES.reduce((flags, name) => flags | (sources[name] ? Attribute[name] : 0), 0);
   const vertices = viewVertices(rowScratch((positions.length / 3) * strideOf(attributes)), attributes);
   writeFloats(vertices, 0, positions, 3);
@@ -81,7 +89,14 @@ const WRITERS = {
   UV0: writeFloats,
   UV1: writeFloats,
   COLOR: writeColors,
+  SKIN0: writeWords,
+  SKIN1: writeWords,
+  MORPH: writeWords,
 };
+
+function writeWords({ words, stride }: Vertices, at: number, values: ArrayLike<number>, width: number): void {
+  for (let i = 0; i < values.length; i++) words[Math.floor(i / width) * stride + at + (i % width)] = values[i];
+}
 
 function writeFloats({ floats, stride }: Vertices, at: number, values: Float32Array, width: number): void {
   for (let from = 0, to = at; from < values.length; from += width, to += stride) {

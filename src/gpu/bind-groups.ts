@@ -38,8 +38,8 @@ export class BindGroups<Name extends string> {
     return uses[use];
   }
 
-  /** For a program that binds something that is not among the sources, such as a canvas's texture of the moment. */
-  forget(program: Program<Name>): void {
-    this.groups.delete(program);
+  /** For a binding whose resource is not among the sources, such as a canvas's texture of the moment. */
+  forget(name: Name): void {
+    for (const program of this.groups.keys()) if (name in program.bindings) this.groups.delete(program);
   }
 }

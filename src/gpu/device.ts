@@ -2,7 +2,12 @@
 export const ATOMICS_64 = 'atomic-vec2u-min-max' as GPUFeatureName;
 
 const WANTED_FEATURES: GPUFeatureName[] = [ATOMICS_64, 'timestamp-query'];
-const WANTED_LIMITS = ['maxBufferSize', 'maxStorageBufferBindingSize', 'maxTextureDimension2D'] as const;
+const WANTED_LIMITS = [
+  'maxBufferSize',
+  'maxStorageBufferBindingSize',
+  'maxTextureDimension2D',
+  'maxStorageBuffersPerShaderStage',
+] as const;
 
 /** Asks for all that the adapter offers and Drawless can use, or, if `portable`, for what every browser has. */
 export function requestDevice(adapter: GPUAdapter, portable: boolean): Promise<GPUDevice> {

@@ -38,8 +38,8 @@ export class Heap {
     return !this.dirty.empty || this.end !== this.flushedEnd;
   }
 
-  /** The address of `quads` zeroed quads. */
-  allocate(quads: number): number {
+  /** The address of `quads` quads. The first `cleared` are zeroed, and will be uploaded. */
+  allocate(quads: number, cleared = quads): number {
     const address = this.allocator.allocate(quads);
     if (address === undefined) {
       const [needed, most] = [this.end + quads, this.maxQuads].map((count) => mebibytes(count * QUAD_BYTES));
@@ -49,7 +49,7 @@ export class Heap {
       );
     }
     if (this.end * 4 > this.u32.length) this.resize(this.end * 1.25);
-    this.clear(address, quads);
+    if (cleared > 0) this.clear(address, cleared);
     return address;
   }
 

@@ -1,4 +1,4 @@
-import { locate } from '../errors.js';
+import { locate, messageOf } from '../errors.js';
 import {
   type ComputeProgram,
   layoutEntries,
@@ -7,6 +7,8 @@ import {
   shaderSource,
   type Variant,
 } from './program.js';
+
+import { blame } from './user-code.js';
 
 type Pipeline = GPUComputePipeline | GPURenderPipeline;
 type AnyProgram<V extends Variant> = ComputeProgram<string, V> | RenderProgram<string, V>;
@@ -18,9 +20,15 @@ interface Compiled {
   pending: Map<Variant, Promise<void>>;
 }
 
+interface Common {
+  label: string;
+  layout: GPUPipelineLayout;
+  module: GPUShaderModule;
+}
+
 /** Compiles each variant of each program once. */
 export class Pipelines {
-  private readonly programs = new Map<Program, Compiled>();
+  private readonly programs = new WeakMap<Program, Compiled>();
 
   constructor(private readonly device: GPUDevice) {}
 
@@ -28,22 +36,21 @@ export class Pipelines {
   async prepare<V extends Variant>(program: AnyProgram<V>, variant: V): Promise<void> {
     const { ready, pending } = this.entry(program);
     if (!ready.has(variant) && !pending.has(variant)) {
-      const compiling: Promise<Pipeline> =
-        'state' in program
-          ? this.device.createRenderPipelineAsync(this.renderDescriptor(program, variant))
-          : this.device.createComputePipelineAsync(this.computeDescriptor(program, variant));
       const keep = (pipeline: Pipeline) => void ready.set(variant, ready.get(variant) ?? pipeline);
-      const fail = (error: unknown) => Promise.reject(locate(`Compiling ${program.label}`, error, 'gpu-error'));
-      pending.set(variant, compiling.then(keep, fail));
+      pending.set(variant, this.compile(program, variant).then(keep));
     }
     await pending.get(variant);
+  }
+
+  isReady(program: Program, variant: Variant): boolean {
+    return this.programs.get(program)?.ready.has(variant) ?? false;
   }
 
   /** A pipeline that is not ready is compiled now: a late picture is better than a wrong one. */
   compute<V extends Variant>(program: ComputeProgram<string, V>, variant: V): GPUComputePipeline {
     const { ready } = this.entry(program);
     if (!ready.has(variant)) {
-      ready.set(variant, this.device.createComputePipeline(this.computeDescriptor(program, variant)));
+      ready.set(variant, this.device.createComputePipeline(computeDescriptor(this.common(program, variant))));
     }
     return ready.get(variant) as GPUComputePipeline;
   }
@@ -51,7 +58,10 @@ export class Pipelines {
   render<V extends Variant>(program: RenderProgram<string, V>, variant: V): GPURenderPipeline {
     const { ready } = this.entry(program);
     if (!ready.has(variant)) {
-      ready.set(variant, this.device.createRenderPipeline(this.renderDescriptor(program, variant)));
+      ready.set(
+        variant,
+        this.device.createRenderPipeline(renderDescriptor(program, variant, this.common(program, variant))),
+      );
     }
     return ready.get(variant) as GPURenderPipeline;
   }
@@ -64,6 +74,28 @@ export class Pipelines {
     return this.device.createBindGroup({ label: program.label, layout: this.entry(program).layout, entries });
   }
 
+  private async compile<V extends Variant>(program: AnyProgram<V>, variant: V): Promise<Pipeline> {
+    const { device } = this;
+    const mistake = program.userCode?.find((code) => code.mistake)?.mistake;
+    if (mistake) throw mistake;
+    // A mistake is told by the promise, and must not also count as a failure of the device.
+    device.pushErrorScope('validation');
+    const common = this.common(program, variant);
+    device.popErrorScope().catch(() => {});
+    try {
+      return await ('state' in program
+        ? device.createRenderPipelineAsync(renderDescriptor(program, variant, common))
+        : device.createComputePipelineAsync(computeDescriptor(common)));
+    } catch (error) {
+      const { messages } = await common.module.getCompilationInfo();
+      const { message = messageOf(error), lineNum = 0 } = [...messages].find(({ type }) => type === 'error') ?? {};
+      throw (
+        blame(program.userCode ?? [], shaderSource(program, variant), message, lineNum) ??
+        locate(`Compiling ${program.label}`, message, 'gpu-error')
+      );
+    }
+  }
+
   private entry(program: Program): Compiled {
     let compiled = this.programs.get(program);
     if (!compiled) {
@@ -74,19 +106,21 @@ export class Pipelines {
     return compiled;
   }
 
-  private common<V extends Variant>(program: ComputeProgram<string, V>, variant: V) {
+  private common<V extends Variant>(program: ComputeProgram<string, V>, variant: V): Common {
     const { label } = program;
     const layout = this.device.createPipelineLayout({ label, bindGroupLayouts: [this.entry(program).layout] });
     return { label, layout, module: this.device.createShaderModule({ label, code: shaderSource(program, variant) }) };
   }
+}
 
-  private computeDescriptor<V extends Variant>(program: ComputeProgram<string, V>, variant: V) {
-    const { label, layout, module } = this.common(program, variant);
-    return { label, layout, compute: { module } };
-  }
+function computeDescriptor({ module, ...common }: Common): GPUComputePipelineDescriptor {
+  return { ...common, compute: { module } };
+}
 
-  private renderDescriptor<V extends Variant>(program: RenderProgram<string, V>, variant: V) {
-    const { label, layout, module } = this.common(program, variant);
-    return { label, layout, ...program.state(variant, module) };
-  }
+function renderDescriptor<V extends Variant>(
+  program: RenderProgram<string, V>,
+  variant: V,
+  { module, ...common }: Common,
+) {
+  return { ...common, ...program.state(variant, module) };
 }

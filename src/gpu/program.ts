@@ -1,9 +1,11 @@
 import { ShaderStage } from './usage.js';
+import type { UserCode } from './user-code.js';
 
 /** One entry of a bind group: its WGSL declaration and its layout, which must agree. */
 export interface Binding {
-  readonly addressSpace: string;
-  readonly type: string;
+  readonly addressSpace?: string;
+  /** Undefined where a user's code declares it, with the constant `AT_<name>` as its place. */
+  readonly type?: string;
   readonly layout: Omit<GPUBindGroupLayoutEntry, 'binding' | 'visibility'>;
 }
 
@@ -15,6 +17,8 @@ export interface ComputeProgram<Name extends string = string, V extends Variant 
   readonly bindings: Readonly<Partial<Record<Name, Binding>>>;
   /** WGSL `enable` directives, which must precede all declarations. */
   readonly directives?: string;
+  /** The users' code within it, for telling whose a mistake is. */
+  readonly userCode?: readonly UserCode[];
   code(variant: V): string;
 }
 
@@ -58,8 +62,8 @@ function bindingsOf(program: Program): [string, Binding][] {
 }
 
 export function shaderSource<V extends Variant>(program: ComputeProgram<string, V>, variant: V): string {
-  const declarations = bindingsOf(program).map(
-    ([name, { addressSpace, type }], i) => `@group(0) @binding(${i}) var${addressSpace} ${name}: ${type};`,
+  const declarations = bindingsOf(program).map(([name, { addressSpace, type }], i) =>
+    type ? `@group(0) @binding(${i}) var${addressSpace} ${name}: ${type};` : `const AT_${name} = ${i};`,
   );
   return [program.directives ?? '', ...declarations, program.code(variant)].join('\n');
 }

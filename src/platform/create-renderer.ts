@@ -15,6 +15,8 @@ export interface RendererOptions extends FrameOptions {
   portable?: boolean;
   /** See `Renderer.splitPixels`. By default it is found by timing both rasterisers, on a device of Drawless's own. */
   splitPixels?: number;
+  /** Hears of mistakes in your WGSL, which frames go on without. Default `console.error`. */
+  onError?(error: DrawlessError): void;
 }
 
 export async function createRendererOn(platform: Platform, options: RendererOptions): Promise<Renderer> {
@@ -60,6 +62,7 @@ function assemble(platform: Platform, options: RendererOptions, device: GPUDevic
       subpixelBits: LEAST_SUBPIXEL_BITS,
       software: info.isFallbackAdapter,
     },
+    onError: options.onError ?? ((error) => console.error(`Drawless: ${error.message}`)),
     failure: () => failure,
     release() {
       loader.dispose();

@@ -55,7 +55,7 @@ const tasks = {
     const packed: FirstMesh[] = [];
     for (const source of unbundle(sources)) {
       try {
-        packed.push(packMesh(await finishMesh(source)));
+        packed.push(packMesh(...(await finishMesh(source))));
       } catch (error) {
         throw locateInFile(source.label, error);
       }

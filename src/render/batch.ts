@@ -56,6 +56,6 @@ function fitTogether(a: Job, b: Job): boolean {
     first.width === second.width &&
     first.height === second.height &&
     !overlap &&
-    (Object.keys(a.plan) as (keyof Plan)[]).every((name) => a.plan[name] === b.plan[name])
+    (Object.keys(a.plan) as (keyof Plan)[]).every((name) => name === 'code' || a.plan[name] === b.plan[name])
   );
 }

@@ -2,12 +2,13 @@
 import type { Gpu } from '../gpu/gpu.js';
 import { prepareStaging } from '../scene/textures/staging.js';
 import { countInstances, selectClusters, selectGroups, selectInstances } from './cull/cull.js';
+import { shadingPassOf } from './custom.js';
 import { COUNTER_WORDS, Counter, Feature, Stage } from './layout.js';
 import type { Painting } from './painting.js';
-import type { Plan } from './plan.js';
+import { type Plan, rastersOf } from './plan.js';
 import { buildPyramid, depthPyramid } from './pyramid/pyramid.js';
-import { computeRasterFor, rasteriseInCompute, writeComputeIds } from './raster/compute.js';
-import { BINS, binVariant, hardwareRaster, orderRuns, rasteriseInHardware, writeIndices } from './raster/hardware.js';
+import { rasteriseInCompute, writeComputeIds } from './raster/compute.js';
+import { orderRuns, rasteriseInHardware, writeIndices } from './raster/hardware.js';
 import { drawDirect } from './raster/object-draws.js';
 import { shade } from './shade/shade.js';
 import { composite, compositeProgram } from './target/composite.js';
@@ -99,7 +100,9 @@ function finish(painting: Painting): void {
     rasteriseInCompute(painting, 0);
   }
   if (plan.compute) writeComputeIds(painting);
-  painting.dispatch(shade, painting.sample % 2, Math.ceil(size.width / 8), Math.ceil(size.height / 8));
+  const [across, down] = [size.width, size.height].map((pixels) => Math.ceil(pixels / 8));
+  for (const shader of plan.code.shaders) painting.dispatch(shadingPassOf(shader), painting.sample % 2, across, down);
+  painting.dispatch(shade, painting.sample % 2, across, down);
 }
 
 function clearVisibility({ gpu, size, shots, bindings }: Painting): void {
@@ -120,12 +123,13 @@ export async function prepareFrame(gpu: Gpu, plan: Plan, compositing?: string): 
   const { pipelines } = gpu;
   // A mesh can get its tree at any time, when its levels of detail arrive.
   const passes = [shade, countInstances, selectInstances, selectGroups, selectClusters];
-  if (plan.compute) passes.unshift(computeRasterFor(gpu, plan));
+
   if (plan.culling) passes.push(depthPyramid);
   if (plan.hardware && plan.encode === 'gpu') passes.push(orderRuns, writeIndices);
   await Promise.all([
+    ...rastersOf(gpu, plan).map(([pass, variant]) => pipelines.prepare(pass, variant)),
     ...passes.map((pass) => pipelines.prepare(pass, plan.features & pass.features)),
-    ...(plan.hardware ? BINS.map((bin) => pipelines.prepare(hardwareRaster, binVariant(bin, plan.features))) : []),
+
     ...(plan.features & Feature.TEXTURES ? prepareStaging(gpu) : []),
     compositing && pipelines.prepare(compositeProgram, compositing),
   ]);

@@ -5,6 +5,8 @@ import { TEXTURE_ROW_QUADS } from '../gpu/mirrors.js';
 import { defineStruct, numbered, wgslConstants } from '../gpu/struct.js';
 import * as scene from '../scene/layout.js';
 
+import transforms from '../scene/transforms.wgsl';
+
 export const GROUP_SIZE = 64;
 export const MAX_BATCH_VIEWS = 8;
 /** The most workgroups that put hardware runs in order. */
@@ -85,6 +87,9 @@ export const ViewUniform = defineStruct('View', {
   /** Linear and premultiplied. */
   background: 'vec4f',
   debug: 'u32',
+  time: 'f32',
+  /** No line or point is wider, in pixels. */
+  widest: 'f32',
   /** Whether shading leaves its result in the means, for compositing. */
   isComposited: 'u32',
   /** The most that a colour can be in the target. */
@@ -100,13 +105,15 @@ export const VisibleObject = defineStruct('Object', {
   relativeFromLocal: 'mat3x4f',
   /** A cluster's slot is this plus its index in the mesh. A triangle's id is the slot and `TRIANGLE_BITS` of its own. */
   slotOfRoot: 'u32',
+  /** See `geometryOf`. */
   geometry: 'u32',
   material: 'u32',
-  /** The scene's `State`, the flags below, and in the high half a seed that is the same in every frame. */
+  /** The scene's `State` and the flags below, then the instance's index in its chunk. */
   state: 'u32',
 });
 
-const ObjectState = { MIRRORED: 256, LATE: 512 } as const;
+const ObjectState = { MIRRORED: 256, LATE: 512, TINTED: 1024 } as const;
+const STATE_BITS = 32 - OBJECT_BITS;
 
 /** Which use of a program a dispatch is: flags, plus `HEIGHT` times a height in a tree. One pipeline serves all. */
 export const Stage = { LATE: 1, SHARES: 2, IDS: 4, HEIGHT: 8 } as const;
@@ -149,10 +156,22 @@ export const Counter = {
 export const COUNTER_WORDS = Counter.HARDWARE_RUNS + 2 * ORDER_GROUPS * scene.BIN_COUNT;
 
 /** Parts of the shaders that are compiled only for scenes and views that need them. */
-export const Feature = { TEXTURES: 1, MASKS: 2, WIDENING: 4, SPILL: 8, DEBUG: 16, SOFTWARE: 32, HARDWARE: 64 } as const;
+export const Feature = {
+  TEXTURES: 1,
+  MASKS: 2,
+  WIDENING: 4,
+  SPILL: 8,
+  DEBUG: 16,
+  SOFTWARE: 32,
+  HARDWARE: 64,
+  POSES: 128,
+  RAW: 256,
+} as const;
 
-const { TRIANGLE_BITS, RUN_TRIANGLES, LEVEL_BITS, BATCH_CLUSTERS, TREE_FAN, MAX_TREE_HEIGHT } = geometry;
-const { BIN_COUNT, WORLD_CELL_SIZE, CELL_INSTANCES } = scene;
+const { TRIANGLE_BITS, RUN_TRIANGLES, LEVEL_BITS, BATCH_CLUSTERS, TREE_FAN, MAX_TREE_HEIGHT, RAW_LEVEL } = geometry;
+const { BIN_COUNT, WORLD_CELL_SIZE, CELL_INSTANCES, CHUNK_INSTANCES, TINT_BIAS, LINKED, NO_SET, MAX_LINKS } = scene;
+
+const rawAt = geometry.RawVertex.at;
 
 const constants = [
   wgslConstants({
@@ -163,15 +182,19 @@ const constants = [
     FINE_LEVELS,
     COARSE_TEXELS,
     OBJECT_BITS,
+    STATE_BITS,
     NEAREST_BITS_FROM,
   }),
-  wgslConstants({ TRIANGLE_BITS, RUN_TRIANGLES, LEVEL_BITS, BATCH_CLUSTERS, TREE_FAN, MAX_TREE_HEIGHT }),
+  wgslConstants({ TRIANGLE_BITS, RUN_TRIANGLES, LEVEL_BITS, BATCH_CLUSTERS, TREE_FAN, MAX_TREE_HEIGHT, RAW_LEVEL }),
   wgslConstants({ BIN_COUNT, WORLD_CELL_SIZE, CELL_INSTANCES, SPILL_ROW_QUADS: TEXTURE_ROW_QUADS }),
   wgslConstants({ DIRECTORY: geometry.Directory.quads, CLUSTER: geometry.Cluster.quads }, 'QUADS_OF_'),
   wgslConstants(
     { INSTANCE: scene.Instance.quads, MATERIAL: scene.Material.quads, TEXTURE_SLOT: scene.TextureSlot.quads },
     'QUADS_OF_',
   ),
+  wgslConstants({ CHUNK_INSTANCES, TINT_BIAS, LINKED, NO_SET, MAX_LINKS }),
+  wgslConstants({ MESH: scene.Mesh.quads, JOINT: scene.Joint.quads }, 'QUADS_OF_'),
+  wgslConstants({ NORMAL: rawAt.normal, UV: rawAt.uv, COLOR: rawAt.color }, 'RAW_'),
   wgslConstants({ COUNTER_WORDS, DRAW_WORDS, MAX_BATCH_VIEWS }),
   wgslConstants(geometry.Attribute, 'HAS_'),
   wgslConstants(geometry.STREAM_BITS, 'BITS_OF_'),
@@ -184,6 +207,7 @@ const constants = [
   ViewUniform.wgsl,
   VisibleObject.wgsl,
   scene.InstanceCell.wgsl,
+  transforms,
 ].join('');
 
 /** What every pass's shader begins with. */

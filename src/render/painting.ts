@@ -15,7 +15,7 @@ import type { BindingName, Pass } from './pass.js';
 import type { Plan } from './plan.js';
 import { DEPTH_FORMAT, ID_FORMAT } from './raster/hardware.js';
 import type { ViewSettings } from './settings.js';
-import { shade } from './shade/shade.js';
+
 import { checkViewSize, type Size, type Surface, type Viewport } from './target/target.js';
 import type { ViewMemory } from './view-memory.js';
 
@@ -66,7 +66,8 @@ export class Painting {
     this.lists = layOutLists(store, plan, pixels);
     memory.members = jobs.map((job) => job.memory);
 
-    const { buffers: scene, textures } = store.flush();
+    const scene = store.flush();
+    const { textures } = scene;
     const { RENDER_ATTACHMENT, TEXTURE_BINDING, STORAGE_BINDING } = TextureUsage;
     const buffer = (label: string, bytes: number, usage: number = BufferUsage.COPY_DST) =>
       gpu.scratch.buffer(label, bytes * jobs.length, BufferUsage.STORAGE | usage);
@@ -105,12 +106,14 @@ export class Painting {
         ? texture('no picture', false, 'rgba8unorm', STORAGE_BINDING)
         : viewOf(surface.texture()),
     } satisfies Record<BindingName, GPUBindingResource>;
+    for (const { buffers } of plan.code.shaders) Object.assign(this.bindings, buffers);
     // A canvas has a new texture in each frame, which only shading binds.
     const { picture } = this.bindings;
     const lasting: unknown[] = Object.values(this.bindings).filter((resource) => resource !== picture);
+    lasting.push(plan.code.displacements, ...plan.code.shaders);
     for (const { instances, cells } of this.chunks) lasting.push(instances, cells);
     memory.bindGroups.validate(lasting);
-    if (picture !== memory.picture) memory.bindGroups.forget(shade);
+    if (picture !== memory.picture) memory.bindGroups.forget('picture');
     memory.picture = picture;
   }
 

@@ -56,6 +56,8 @@ export const HARDWARE_TARGETS = ['hardwareIds', 'hardwareDepth'] as const;
 export interface Pass extends ComputeProgram<BindingName> {
   /** The features that its code depends on. Others do not make it compile again. */
   readonly features: number;
+  /** `hooks` replaces the functions through which it calls users' code. */
+  code(variant: number, hooks?: string): string;
 }
 
 interface PassDescriptor {
@@ -67,11 +69,13 @@ interface PassDescriptor {
   directives?: string;
   features?: number;
   sources: string[];
+  /** What stands in for users' code. */
+  hooks?: string;
 }
 
 /** Every pass reads the uniforms besides what it names. */
 export function definePass(descriptor: PassDescriptor): Pass {
-  const { label, directives, features = 0, sources } = descriptor;
+  const { label, directives, features = 0, sources, hooks = '' } = descriptor;
   const types: Partial<Record<BindingName, string>> = { ...BUFFERS, ...descriptor.types };
   const bindings: Partial<Record<BindingName, Binding>> = {};
   for (const name of ['views', 'depthRanges', 'stage', ...descriptor.reads, ...descriptor.writes] as const) {
@@ -79,7 +83,16 @@ export function definePass(descriptor: PassDescriptor): Pass {
     const access = descriptor.writes.includes(name) ? writes : reads;
     bindings[name] = type ? access(type) : OTHERS[name as keyof typeof OTHERS];
   }
-  // WGSL has no references to keep, and a copy of the whole uniform is slow on some drivers.
-  const body = () => sources.join('\n').replace(/\bview\.(?=\w)/g, 'views[viewIndex].');
-  return { label, bindings, directives, features, code: (variant) => prelude(variant) + body() };
+  return {
+    label,
+    bindings,
+    directives,
+    features,
+    code: (variant, given = hooks) => prelude(variant) + expandView(sources.join('\n')) + given,
+  };
+}
+
+/** WGSL has no references to keep, and a copy of the whole uniform is slow on some drivers. */
+export function expandView(wgsl: string): string {
+  return wgsl.replace(/\bview\.(?=\w)/g, 'views[viewIndex].');
 }

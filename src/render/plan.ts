@@ -1,5 +1,10 @@
+import type { Gpu } from '../gpu/gpu.js';
 import type { SceneStore } from '../scene/store.js';
+import { type CustomCode, chooseCode } from './custom.js';
 import { Feature } from './layout.js';
+import type { Pass } from './pass.js';
+import { computeRasterFor } from './raster/compute.js';
+import { BINS, binVariant, hardwareRaster } from './raster/hardware.js';
 import type { ViewSettings } from './settings.js';
 
 /** What a renderer has found out about its adapter. */
@@ -27,13 +32,11 @@ export interface Plan extends Omit<Tuning, 'software'>, Pick<ViewSettings, 'enco
   /** Whether the compute rasteriser counts fragments in place of writing ids. */
   counting: boolean;
   treeHeight: number;
+  code: CustomCode;
 }
 
-export function planFor(
-  { needs, geometry, heaps, treeHeights }: SceneStore,
-  settings: ViewSettings,
-  tuning: Tuning,
-): Plan {
+export function planFor(store: SceneStore, settings: ViewSettings, tuning: Tuning): Plan {
+  const { needs, geometry, heaps, treeHeights } = store;
   const { raster, debug, maxClusters } = settings;
   const counting = debug === 'overdraw';
   // Only the compute rasteriser can count fragments, or draw its runs again from another camera.
@@ -49,11 +52,16 @@ export function planFor(
     (needs.textures > 0 ? Feature.TEXTURES : 0) |
     (needs.masks > 0 ? Feature.MASKS : 0) |
     (needs.widening > 0 ? Feature.WIDENING : 0) |
+    (needs.poses > 0 ? Feature.POSES : 0) |
+    (needs.raw > 0 ? Feature.RAW : 0) |
     (geometry.end > heaps.spillStart ? Feature.SPILL : 0) |
     (tuning.software ? Feature.SOFTWARE : 0) |
     (splitPixels < Infinity ? Feature.HARDWARE : 0) |
     (debug === 'none' ? 0 : Feature.DEBUG);
+  const [hardware, compute] = [splitPixels < Infinity, splitPixels > 0];
+  const code = chooseCode(store, features, () => rastersOf(store.gpu, { features, hardware, compute, counting }));
   return {
+    code,
     subpixelBits: tuning.subpixelBits,
     maxGroups: tuning.software ? MAX_SOFTWARE_GROUPS : MAX_GROUPS,
     splitPixels,
@@ -63,8 +71,20 @@ export function planFor(
     maxClusters,
     lodError: byGpu ? settings.lodError : 0,
     culling: byGpu && settings.cull,
-    hardware: splitPixels < Infinity,
-    compute: splitPixels > 0,
+    hardware,
+    compute,
     treeHeight: Math.max(treeHeights.findLastIndex(Boolean), 1),
   };
+}
+
+/** The pipelines that rasterise, before users' displacements are put in. */
+export function rastersOf(
+  gpu: Gpu,
+  plan: Pick<Plan, 'features' | 'hardware' | 'compute' | 'counting'>,
+): [Pass, variant: number][] {
+  const { features } = plan;
+  const inCompute = computeRasterFor(gpu, plan.counting);
+  const rasters: [Pass, number][] = plan.compute ? [[inCompute, features & inCompute.features]] : [];
+  for (const bin of plan.hardware ? BINS : []) rasters.push([hardwareRaster, binVariant(bin, features)]);
+  return rasters;
 }

@@ -39,13 +39,3 @@ fn distanceAt(depth: f32) -> f32 {
 fn pixelFromNdc(ndc: vec2f) -> vec2f {
   return (ndc * vec2f(0.5, -0.5) + 0.5) * vec2f(view.size);
 }
-
-// The columns of a transform's linear part.
-fn axesOf(rows: mat3x4f) -> mat3x3f {
-  return transpose(mat3x3f(rows[0].xyz, rows[1].xyz, rows[2].xyz));
-}
-
-// The inverse transposed, times the determinant: what normals are transformed by.
-fn cofactors(m: mat3x3f) -> mat3x3f {
-  return mat3x3f(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
-}

@@ -36,6 +36,7 @@ export interface RendererParts {
   loader: Loader;
   adapter: AdapterInfo;
   tuning: Tuning;
+  onError(error: DrawlessError): void;
   /** The first error that the device reported, if any. No picture after it can be trusted. */
   failure(): DrawlessError | undefined;
   /** Gives back what was taken for this renderer alone. */
@@ -84,6 +85,7 @@ export class Renderer {
     const scene = new Scene({
       gpu: this.gpu,
       loader: this.parts.loader,
+      onError: this.parts.onError,
       compile: (loaded) => this.compile(loaded),
       forget: (disposed) => {
         this.scenes.delete(disposed);
@@ -115,12 +117,7 @@ export class Renderer {
   async compile(scene?: Scene): Promise<void> {
     if (this.calibration) await this.calibration.done;
     this.check();
-    const compiling = (scene ? [scene] : [...this.scenes]).flatMap((each) => {
-      const views = [...this.views].filter((view) => view.scene === each);
-      if (views.length > 0) return views.map((view) => view.prepare());
-      return prepareFrame(this.gpu, planFor(each.store, DEFAULT_SETTINGS, this.parts.tuning));
-    });
-    await Promise.all(compiling);
+    await Promise.all((scene ? [scene] : [...this.scenes]).map((each) => this.compileScene(each)));
   }
 
   /**
@@ -207,6 +204,21 @@ export class Renderer {
       () => this.stopCalibrating(),
     );
     this.calibration = { renderer, done };
+  }
+
+  private async compileScene(scene: Scene): Promise<void> {
+    const { store } = scene;
+    const { pipelines } = this.gpu;
+    // Planning starts on the users' code that is next in turn, so it goes on until a plan starts nothing.
+    for (let isBusy = true; isBusy && !store.disposed; ) {
+      const views = [...this.views].filter((view) => view.scene === scene);
+      const compiling = views.map((view) => view.prepare());
+      if (views.length === 0)
+        compiling.push(prepareFrame(this.gpu, planFor(store, DEFAULT_SETTINGS, this.parts.tuning)));
+      for (const { programs } of store.updaters) compiling.push(...programs.map((each) => pipelines.prepare(each, 0)));
+      isBusy = store.compiler.busy;
+      await Promise.all([...compiling, store.compiler.settled()]);
+    }
   }
 
   private stopCalibrating(): void {

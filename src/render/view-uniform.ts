@@ -52,6 +52,8 @@ function writeShared({ store, plan, size, lists, chunk, chunks, sample }: Painti
   u32[at.instanceCount] = chunks[chunk].count;
   u32[at.sceneVersion] = store.heaps.version;
   u32[at.spillStart] = store.heaps.spillStart;
+  f32[at.time] = store.time;
+  f32[at.widest] = store.widest;
   u32[at.sampleIndex] = sample;
   u32.set([chunk, chunks.length], at.chunk);
   u32.set([size.width, size.height], at.size);

@@ -1,7 +1,7 @@
 import { mat4d } from 'wgpu-matrix';
-import { type Bounds, includeBox } from '../geometry/bounds.js';
+import { type Bounds, type Box, includeBox, type Vec3 } from '../geometry/bounds.js';
 import type { Heap } from '../gpu/heap.js';
-import { Instance } from './layout.js';
+import { Instance, Mesh as MeshRecord, packTint } from './layout.js';
 import type { Material } from './material.js';
 import type { Mesh } from './mesh.js';
 import { type Anchor, REGION_REACH, type Space } from './spaces.js';
@@ -9,7 +9,9 @@ import type { SceneStore } from './store.js';
 
 const { words: STRIDE, quads: QUADS } = Instance;
 /** Each is the last word of the quad with this index. */
-const [ANCHOR, MESH, MATERIAL] = (['anchor', 'mesh', 'material'] as const).map((name) => Instance.at[name] >> 2);
+const [ANCHOR, MESH, MATERIAL, TINT] = (['anchor', 'mesh', 'material', 'tint'] as const).map(
+  (name) => Instance.at[name] >> 2,
+);
 
 /** The instance records: a mesh, a material and a transform each. They are known by their index. */
 export class InstanceTable {
@@ -48,7 +50,11 @@ export class InstanceTable {
   }
 
   meshOf(index: number): Mesh | undefined {
-    return this.store.meshes.get(this.kept[index * QUADS + MESH]);
+    const { meshes, tables } = this.store;
+    const address = this.kept[index * QUADS + MESH];
+    return address === 0
+      ? undefined
+      : (meshes.get(address) ?? meshes.get(tables.u32[address * 4 + MeshRecord.at.geometry]));
   }
 
   materialOf(index: number): Material | undefined {
@@ -60,10 +66,22 @@ export class InstanceTable {
     material.addUsers(count);
     this.releaseParts(first, count);
     for (let index = first; index < first + count; index++) {
-      this.keep(index, MESH, mesh.address);
+      // A posed instance stays posed while its mesh does.
+      if (this.meshOf(index) !== mesh) this.keep(index, MESH, mesh.address);
       this.keep(index, MATERIAL, material.address);
     }
     this.heap.touch(first * QUADS, count * QUADS);
+  }
+
+  /** Points records at posed copies of their mesh, which are `stride` quads apart. */
+  pose(first: number, count: number, address: number, stride: number): void {
+    for (let i = 0; i < count; i++) this.keep(first + i, MESH, address + i * stride);
+    this.heap.touch(first * QUADS, count * QUADS);
+  }
+
+  tint(index: number, colors: ArrayLike<number>, at: number): void {
+    this.keep(index, TINT, packTint(colors[at], colors[at + 1], colors[at + 2]));
+    this.heap.touch(index * QUADS, QUADS);
   }
 
   /**
@@ -96,8 +114,17 @@ export class InstanceTable {
         local[12 + row] += pivot[row];
       }
       if (given && !local.every(Number.isFinite)) continue;
-      includeBox(bounds, (this.meshOf(index) as Mesh).summary, mat4d.multiply(space.worldFromLocal, local, world));
+      includeBox(bounds, this.boxOf(index), mat4d.multiply(space.worldFromLocal, local, world));
     }
+  }
+
+  private boxOf(index: number): Box {
+    const { meshes, tables } = this.store;
+    const address = this.kept[index * QUADS + MESH];
+    const vector = (at: number) => [...tables.f32.subarray(address * 4 + at, address * 4 + at + 3)] as Vec3;
+    return (
+      meshes.get(address)?.summary ?? { center: vector(MeshRecord.at.center), extent: vector(MeshRecord.at.extent) }
+    );
   }
 
   /** The inner loop of bulk updates, from matrix `start`. Returns the first that needs another anchor, or the end. */

@@ -23,10 +23,33 @@ export const Instance = defineStruct('Instance', {
   zAxis: 'vec3f',
   material: 'u32',
   translation: 'vec3f',
+  tint: 'u32',
 });
 
+export const TINT_BIAS = 15;
+
+/** Nine bits for each channel, as shares of a power of two in the five above. It is never 0, which is no tint. */
+export function packTint(red: number, green: number, blue: number): number {
+  const exponent = Math.min(
+    Math.max(Math.ceil(Math.log2(Math.max(red, green, blue, 1e-9))), 1 - TINT_BIAS),
+    31 - TINT_BIAS,
+  );
+  const bits = (value: number) => Math.round(Math.min(Math.max(value / 2 ** exponent, 0), 1) * 511);
+  return bits(red) | (bits(green) << 9) | (bits(blue) << 18) | ((exponent + TINT_BIAS) << 27);
+}
+
 /** Where a parent node has put its children; see spaces.ts. A mat3x4f is a transform's rows: `vec4f(p, 1) * rows`. */
-export const Anchor = defineStruct('Anchor', { cellFromAnchor: 'mat3x4f', cell: 'vec3i' });
+export const Anchor = defineStruct('Anchor', {
+  cellFromAnchor: 'mat3x4f',
+  /** If x is `LINKED`, y is the address of another anchor, which this one is relative to. */
+  cell: 'vec3i',
+  /** Of the set whose space this is, or `NO_SET`. */
+  firstInstance: 'u32',
+});
+export const LINKED = 0x7fffffff;
+export const NO_SET = 0xffffffff;
+/** The longest chain of anchors that is followed. */
+export const MAX_LINKS = 2048;
 
 export const Mesh = defineStruct('Mesh', {
   center: 'vec3f',
@@ -40,13 +63,43 @@ export const Mesh = defineStruct('Mesh', {
   levelCount: 'u32',
   /** Of a sphere around `center` that holds every level. */
   radius: 'f32',
+  /** The most that a pose has scaled the mesh, and so its levels' errors. */
+  stretch: 'f32',
 });
+
+/**
+ * An instance that animation shapes has a `Mesh` of its own, which the GPU writes, and this after it. The CPU's copy of
+ * that `Mesh` has the box of the rest pose, and as `geometry` the address of the mesh that is posed.
+ */
+export const Pose = defineStruct('Pose', {
+  /** It comes before the instance's transform. */
+  rows: 'mat3x4f',
+
+  /** The addresses of the first `Joint`, or 0, and of the morph targets' weights. */
+  joints: 'u32',
+  weights: 'u32',
+  targetCount: 'u32',
+  /** The address of the targets' offsets. */
+  offsets: 'u32',
+});
+
+export const Joint = defineStruct('Joint', { rows: 'mat3x4f' });
 
 /**
  * How an object is rasterised: the flags of its mesh and material together. The two lowest bits are its bin, of which
  * each is one hardware pipeline.
  */
-export const State = { TWO_SIDED: 1, MASKED: 2, WIDENED: 4, DITHERED: 8, UNLIT: 16 } as const;
+export const State = {
+  TWO_SIDED: 1,
+  MASKED: 2,
+  WIDENED: 4,
+  DITHERED: 8,
+  UNLIT: 16,
+  DISPLACED: 32,
+  /** The `Mesh` is followed by a `Pose`, which in a deformed one has joints or weights. */
+  POSED: 64,
+  DEFORMED: 128,
+} as const;
 export const BIN_COUNT = 4;
 
 /** A material is followed by a `TextureSlot` for each of `TEXTURE_SLOTS`. */
@@ -54,13 +107,21 @@ export const Material = defineStruct('Material', {
   state: 'u32',
   /** A bit for each slot that has a texture. */
   textures: 'u32',
-  metallic: 'f32',
-  roughness: 'f32',
+  /** The id of its `MaterialShader`, or 0. */
+  shader: 'u32',
+  displacementBound: 'f32',
+
   baseColor: 'vec4f',
   emissive: 'vec3f',
   alphaCutoff: 'f32',
   normalScale: 'f32',
   occlusionStrength: 'f32',
+  metallic: 'f32',
+  roughness: 'f32',
+  lineWidth: 'f32',
+  pointSize: 'f32',
+  /** The address of its shader's `params`. */
+  params: 'u32',
 });
 
 export const TextureSlot = defineStruct('TextureSlot', {

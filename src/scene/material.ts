@@ -8,12 +8,15 @@ import {
   type TextureUse,
 } from '../formats/model-data.js';
 import { MATERIAL_QUADS, Material as MaterialRecord, TextureSlot as SlotRecord, State } from './layout.js';
+import { MaterialCode, type MaterialCodeOptions } from './material-code.js';
 import { checkHandle, Shared } from './shared.js';
 import type { SceneStore } from './store.js';
 import { Texture } from './textures/texture.js';
 
 /** A texture of null takes the slot's texture away. */
-export type MaterialOptions = MaterialFactors & Partial<Record<TextureSlot, Texture | TextureUse<Texture> | null>>;
+export type MaterialOptions = MaterialFactors &
+  MaterialCodeOptions &
+  Partial<Record<TextureSlot, Texture | TextureUse<Texture> | null>>;
 
 type Factors = Required<MaterialFactors>;
 type Slot = Required<TextureUse<Texture>> | undefined;
@@ -29,7 +32,20 @@ const DEFAULTS: Factors = {
   alphaCutoff: 0.5,
   doubleSided: false,
   unlit: false,
+  lineWidth: 1,
+  pointSize: 1,
 };
+
+const SCALARS = [
+  'metallic',
+  'roughness',
+  'alphaCutoff',
+  'normalScale',
+  'occlusionStrength',
+  'lineWidth',
+  'pointSize',
+] as const;
+const MAX_WIDTH = 256;
 
 const ALPHA_STATES = { opaque: 0, mask: State.MASKED, blend: State.MASKED | State.DITHERED } as const;
 
@@ -39,12 +55,15 @@ export class Material extends Shared {
   readonly address: number;
   private factors: Factors;
   private slots: Slot[];
+  private readonly code: MaterialCode;
 
   /** @internal */
   constructor(store: SceneStore, options: MaterialOptions) {
     super(store, 'material');
     this.factors = checkFactors(merge(DEFAULTS, options));
     this.slots = TEXTURE_SLOTS.map((name) => checkSlot(name, options[name], store));
+    this.code = new MaterialCode(store);
+    this.code.update(options);
     this.address = store.tables.allocate(MATERIAL_QUADS);
     store.materials.set(this.address, this);
     this.tally(this.slots, this.state, 1);
@@ -56,9 +75,11 @@ export class Material extends Shared {
     this.check();
     const { slots: oldSlots, state: oldState } = this;
     const factors = checkFactors(merge(this.factors, changes));
-    this.slots = TEXTURE_SLOTS.map((name, i) =>
+    const slots = TEXTURE_SLOTS.map((name, i) =>
       changes[name] === undefined ? oldSlots[i] : checkSlot(name, changes[name], this.store),
     );
+    this.code.update(changes);
+    this.slots = slots;
     this.factors = factors;
     this.tally(this.slots, this.state, 1);
     this.tally(oldSlots, oldState, -1);
@@ -69,12 +90,18 @@ export class Material extends Shared {
   /** @internal */
   get state(): number {
     const { alphaMode, doubleSided, unlit } = this.factors;
-    return ALPHA_STATES[alphaMode] | (doubleSided ? State.TWO_SIDED : 0) | (unlit ? State.UNLIT : 0);
+    return (
+      ALPHA_STATES[alphaMode] |
+      (doubleSided ? State.TWO_SIDED : 0) |
+      (unlit ? State.UNLIT : 0) |
+      (this.code.bound > 0 ? State.DISPLACED : 0)
+    );
   }
 
   /** @internal */
   protected free(): void {
     this.tally(this.slots, this.state, -1);
+    this.code.dispose();
     this.store.materials.delete(this.address);
     this.store.tables.free(this.address, MATERIAL_QUADS);
   }
@@ -91,9 +118,13 @@ export class Material extends Shared {
     const at = this.address * 4;
     tables.clear(this.address, MATERIAL_QUADS);
     u32[at + MaterialRecord.at.state] = this.state;
+    u32[at + MaterialRecord.at.shader] = this.code.shader?.id ?? 0;
+    u32[at + MaterialRecord.at.params] = this.code.params?.address ?? 0;
+    f32[at + MaterialRecord.at.displacementBound] = this.code.bound;
+    this.store.widest = Math.max(this.store.widest, this.factors.lineWidth, this.factors.pointSize);
     f32.set(this.factors.baseColor, at + MaterialRecord.at.baseColor);
     f32.set(this.factors.emissive, at + MaterialRecord.at.emissive);
-    for (const name of ['metallic', 'roughness', 'alphaCutoff', 'normalScale', 'occlusionStrength'] as const) {
+    for (const name of SCALARS) {
       f32[at + MaterialRecord.at[name]] = this.factors[name];
     }
     this.slots.forEach((slot, index) => {
@@ -117,6 +148,8 @@ function checkFactors(factors: Factors): Factors {
   checkNumber('normalScale', factors.normalScale);
   checkNumber('occlusionStrength', factors.occlusionStrength, 0, 1);
   checkNumber('alphaCutoff', factors.alphaCutoff, 0);
+  checkNumber('lineWidth', factors.lineWidth, 0, MAX_WIDTH);
+  checkNumber('pointSize', factors.pointSize, 0, MAX_WIDTH);
   checkChoice('alphaMode', factors.alphaMode, ALPHA_MODES);
   const emissive = Array.from(checkNumbers('emissive', factors.emissive, 3));
   return { ...factors, baseColor: [red, green, blue, alpha], emissive };

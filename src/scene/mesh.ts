@@ -1,3 +1,4 @@
+import { invalid } from '../check.js';
 import { Level, treeHeight } from '../geometry/layout.js';
 import type { MeshData } from '../geometry/mesh-data.js';
 import { type Counts, type FirstMesh, type MeshSummary, type PackedMesh, packMesh } from '../geometry/pack.js';
@@ -21,15 +22,24 @@ export class Mesh extends Shared {
   readonly address: number;
   /** @internal */
   placement: Placement;
+  /** @internal It follows the mesh's record in the tables. */
+  readonly deformation: { address: number; jointCount: number; targetCount: number } | undefined;
+  private readonly recordQuads: number;
 
   /** @internal */
-  constructor(store: SceneStore, { packed, base }: FirstMesh) {
+  constructor(store: SceneStore, { packed, base, deformation }: FirstMesh) {
     super(store, 'mesh');
-    this.address = store.tables.allocate(MeshRecord.quads);
+    this.recordQuads = MeshRecord.quads + (deformation?.words.length ?? 0) / 4;
+    this.address = store.tables.allocate(this.recordQuads);
+    if (deformation) {
+      const { words, ...counts } = deformation;
+      this.deformation = { address: this.address + MeshRecord.quads, ...counts };
+      store.tables.u32.set(words, this.deformation.address * 4);
+    }
     try {
       this.placement = this.upload(packed, base !== undefined);
     } catch (error) {
-      store.tables.free(this.address, MeshRecord.quads);
+      store.tables.free(this.address, this.recordQuads);
       throw error;
     }
     store.meshes.set(this.address, this);
@@ -40,7 +50,7 @@ export class Mesh extends Shared {
   /** @internal Grows the heap once for all of these. Growing as they come would copy it some thirty times. */
   static makeRoom(store: SceneStore, meshes: readonly FirstMesh[]): void {
     const quads = meshes.reduce((sum, { packed }) => sum + geometryQuads(packed), 0);
-    if (quads > 0) store.geometry.free(store.allocateGeometry(quads), quads);
+    if (quads > 0) store.geometry.free(store.allocateGeometry(quads, 0), quads);
   }
 
   /** At full detail. */
@@ -51,6 +61,7 @@ export class Mesh extends Shared {
   /** Replaces the geometry, for every object that uses this mesh. */
   update(data: MeshData): void {
     this.check();
+    if (this.deformation) throw invalid('A mesh with a skin or animated morph targets cannot be updated');
     const { packed, base } = packMesh(data);
     this.takeLevels(packed, base !== undefined);
     if (base) this.store.lodQueue.add(this, base);
@@ -89,13 +100,14 @@ export class Mesh extends Shared {
     this.placement.address = address;
     tables.u32[this.address * 4 + MeshRecord.at.geometry] = address;
     tables.touch(this.address, MeshRecord.quads);
+    this.store.drawVersion++;
   }
 
   /** @internal */
   protected free(): void {
     this.leave();
     this.store.meshes.delete(this.address);
-    this.store.tables.free(this.address, MeshRecord.quads);
+    this.store.tables.free(this.address, this.recordQuads);
   }
 
   /** If either heap is full, it throws and holds nothing. */
@@ -106,7 +118,7 @@ export class Mesh extends Shared {
     const quads = geometryQuads(packed);
     const levels = tables.allocate(levelQuads);
     try {
-      const address = this.store.allocateGeometry(quads);
+      const address = this.store.allocateGeometry(quads, quads - (packed.unwrittenQuads ?? 0));
       geometry.u32.set(words.subarray(levelQuads * 4), address * 4);
       tables.u32.set(words.subarray(0, levelQuads * 4), levels * 4);
       return { summary, levels, address, quads, isRough };
@@ -125,6 +137,7 @@ export class Mesh extends Shared {
     tables.f32.set(summary.lodSphere, at + MeshRecord.at.lodSphere);
     tables.u32[at + MeshRecord.at.geometry] = address;
     tables.f32[at + MeshRecord.at.radius] = summary.radius;
+    tables.f32[at + MeshRecord.at.stretch] = 1;
     tables.u32[at + MeshRecord.at.levels] = levels;
     tables.u32[at + MeshRecord.at.levelCount] = summary.levelCount;
     tables.u32[at + MeshRecord.at.state] = this.state;
@@ -157,8 +170,8 @@ export class Mesh extends Shared {
   }
 }
 
-function geometryQuads({ words, summary }: PackedMesh): number {
-  return words.length / 4 - summary.levelCount * Level.quads;
+function geometryQuads({ words, summary, unwrittenQuads = 0 }: PackedMesh): number {
+  return unwrittenQuads + words.length / 4 - summary.levelCount * Level.quads;
 }
 
 function addCounts(total: Counts, counts: Counts, times: number): void {

@@ -1,11 +1,19 @@
 import { mat4d } from 'wgpu-matrix';
 import { within } from '../errors.js';
 import { type Image, type ModelData, TEXTURE_SLOTS } from '../formats/model-data.js';
-import type { Bounds } from '../geometry/bounds.js';
+import { type Bounds, type Box, boxAround, emptyBounds, includeBox } from '../geometry/bounds.js';
 import type { FirstMesh } from '../geometry/pack.js';
+import { Animated } from './animation/animated.js';
+import type { Animation } from './animation/clips.js';
+import { ModelPose } from './animation/model-pose.js';
+import type { Players, PlayOptions } from './animation/players.js';
+import { AT_ROOT, Rig } from './animation/rig.js';
+import { Crowd, type CrowdOptions } from './crowd.js';
+import { Instances } from './instances.js';
 import { Material, type MaterialOptions } from './material.js';
 import { Mesh } from './mesh.js';
-import { handleOf, type SceneNode } from './node.js';
+import { drawnParts, restBoxes } from './model-parts.js';
+import { handleOf, SceneNode } from './node.js';
 import type { SceneStore } from './store.js';
 import { Texture } from './textures/texture.js';
 
@@ -16,7 +24,7 @@ export interface DecodedModel extends Omit<ModelData, 'meshCount' | 'images'> {
 }
 
 /** A loaded file in a scene. Made by `scene.load`. */
-export class Model {
+export class Model extends Animated {
   /** The node above all of the file's: move it to move the model. */
   readonly root: SceneNode;
   readonly meshes: Mesh[] = [];
@@ -24,19 +32,40 @@ export class Model {
   readonly textures: Texture[] = [];
   /** What the file holds that is not drawn as its author meant. */
   readonly warnings: readonly string[];
+  private readonly data: Pick<ModelData, 'nodes' | 'shapes' | 'animations'>;
+  private readonly boxes: Box[];
+  /** The scene's node for each of the file's. */
+  private readonly created: Int32Array;
+  private madeRig: Rig | undefined;
+  private pose: ModelPose | undefined;
 
   /** @internal Adds the whole model, or throws and adds nothing. */
-  constructor(store: SceneStore, parent: number, data: DecodedModel) {
+  constructor(
+    private readonly store: SceneStore,
+    parent: number,
+    data: DecodedModel,
+  ) {
+    super();
+    const { nodes, shapes, animations } = data;
+    this.data = { nodes, shapes, animations };
+    this.boxes = restBoxes(data, data.meshes);
+    this.created = new Int32Array(nodes.parents.length);
+    this.warnings = data.warnings;
     const root = store.nodes.create(parent, mat4d.identity(), {});
     this.root = handleOf(store, root);
-    this.warnings = data.warnings;
     try {
-      this.addResources(store, data);
-      this.addNodes(store, root, data);
+      this.addResources(data);
+      const deformed = this.addNodes(root);
+      if (deformed.length > 0 || animations.length > 0)
+        this.pose = new ModelPose(this.rig, root, this.created, deformed);
     } catch (error) {
       this.dispose();
       throw error;
     }
+  }
+
+  get animations(): readonly Animation[] {
+    return this.madeRig?.clips.animations ?? [];
   }
 
   /** The first node with this name. */
@@ -44,17 +73,68 @@ export class Model {
     return this.root.find(name);
   }
 
+  /** Of the rest pose. */
   bounds(): Bounds {
     return this.root.bounds();
   }
 
-  /** Removes the model's nodes, and disposes of its meshes, materials and textures. */
+  override play(animation?: string | number, options?: PlayOptions): void {
+    super.play(animation, options);
+    this.pose?.drive(true);
+  }
+
+  override stop(): void {
+    super.stop();
+    this.pose?.drive(false);
+  }
+
+  /** Adds many copies of the model as its file has it, which share its meshes and play their own animations. */
+  addInstances(options: CrowdOptions): Crowd {
+    const rig = this.rig.check();
+    const parts = [...drawnParts(this.data)].map(({ node, mesh, material, matrix, modelFromPart }) => {
+      const bounds = emptyBounds();
+      includeBox(bounds, this.boxes[mesh], modelFromPart);
+      const box = bounds.min[0] < Infinity ? boxAround(bounds) : this.boxes[mesh];
+      const fixture = rig.fixtureOf(this.data.nodes.skins.has(node) ? -1 : node, matrix);
+      return { ...this.posedPart(node, mesh), material: this.materials[material], fixture, box };
+    });
+    return new Crowd(rig, parts, options);
+  }
+
+  /** Removes the model's nodes, and disposes of its meshes, materials and textures. Its crowds stay. */
   dispose(): void {
     this.root.remove();
+    this.madeRig?.dispose();
     for (const list of [this.meshes, this.materials, this.textures]) for (const item of list) item.dispose();
   }
 
-  private addResources(store: SceneStore, { textures, images, materials, meshes }: DecodedModel): void {
+  /** @internal */
+  protected get players(): Players {
+    const root = SceneNode.indexIn(this.store, this.root);
+    this.pose ??= new ModelPose(this.rig, root, this.created, []);
+    return this.pose.troupe.players;
+  }
+
+  private get rig(): Rig {
+    this.madeRig ??= new Rig(this.store, this.data);
+    return this.madeRig;
+  }
+
+  private posedPart(node: number, mesh: number) {
+    const { skins, rests } = this.data.nodes;
+    const restWeights = rests.get(node)?.weights ?? [];
+    return {
+      node,
+      mesh: this.meshes[mesh],
+      skin: skins.get(node),
+      restWeights,
+      fixture: AT_ROOT,
+      box: this.boxes[mesh],
+    };
+  }
+
+  private addResources({ textures, images, materials, meshes }: DecodedModel): void {
+    const { store } = this;
     for (const { image, options } of textures) this.textures.push(new Texture(store, images[image], options));
     Mesh.makeRoom(store, meshes);
     for (const mesh of meshes) this.meshes.push(new Mesh(store, mesh));
@@ -68,25 +148,46 @@ export class Model {
     }
   }
 
-  private addNodes({ nodes: table }: SceneStore, root: number, { nodes, shapes }: DecodedModel): void {
+  /** Returns the parts that have a skin or morph targets. */
+  private addNodes(root: number) {
+    const { store, created } = this;
+    const { nodes, shapes } = this.data;
+    const table = store.nodes;
     const parts = shapes.map((shape) =>
       shape.map(({ mesh, material }) => ({ mesh: this.meshes[mesh], material: this.materials[material] })),
     );
-    const created = new Int32Array(nodes.parents.length);
+    const deformed: ConstructorParameters<typeof ModelPose>[3] = [];
     nodes.parents.forEach((parent, i) => {
       const matrix = nodes.matrices.subarray(i * 16, i * 16 + 16);
-      const info = { name: nodes.names[i], extras: nodes.extras.get(i) };
-      const node = table.create(parent < 0 ? root : created[parent], matrix, info);
+      const node = table.create(parent < 0 ? root : created[parent], matrix, {
+        name: nodes.names[i],
+        extras: nodes.extras.get(i),
+      });
       created[i] = node;
-      const drawn = parts[nodes.shapeIndices[i]] ?? [];
+      const shape = nodes.shapeIndices[i];
+      if (shape < 0) return;
       const copies = nodes.copies.get(i);
-      if (copies) {
-        for (const part of drawn) {
-          table.makeSet(table.create(node, mat4d.identity(), {}), part, copies.length / 16, copies);
+      // glTF places a skinned mesh by its joints alone.
+      const space = nodes.skins.has(i) ? root : node;
+      if (space !== node) table.pin(node, space);
+      if (!copies) table.setParts(node, parts[shape]);
+      for (let offset = 0; offset < parts[shape].length; offset++) {
+        const part = parts[shape][offset];
+        const drawnBy = copies ? table.create(space, mat4d.identity(), {}) : node;
+        const count = copies ? copies.length / 16 : 1;
+        if (copies) {
+          table.makeSet(drawnBy, part, count, copies);
+          new Instances(store, drawnBy);
         }
-      } else {
-        table.setParts(node, drawn);
+        if (part.mesh.deformation)
+          deformed.push({
+            ...this.posedPart(i, shapes[shape][offset].mesh),
+            drawnBy,
+            offset: copies ? 0 : offset,
+            count,
+          });
       }
     });
+    return deformed;
   }
 }

@@ -3,7 +3,7 @@ import { type Bounds, emptyBounds } from '../geometry/bounds.js';
 import type { InstanceTable } from './instance-table.js';
 import type { Material } from './material.js';
 import type { Mesh } from './mesh.js';
-import type { ArraySource } from './placing/array-source.js';
+import type { InstanceSource } from './placing/source.js';
 import type { Space, Spaces } from './spaces.js';
 
 /** The node that all others hang from. In a child or sibling link it means "none". */
@@ -23,6 +23,8 @@ const STRIDE = 8;
 
 const IDENTITIES = Float32Array.from({ length: 256 * 16 }, (_, i) => Number((i % 16) % 5 === 0));
 
+const ZEROS = new Float32Array(IDENTITIES.length);
+
 export interface Part {
   mesh: Mesh;
   material: Material;
@@ -39,9 +41,12 @@ export interface NodeInfo {
 export class NodeTable {
   readonly info: NodeInfo[] = [{}];
   /** What places each set whose matrices the scene does not hold. */
-  readonly sources = new Map<number, ArraySource>();
+  readonly sources = new Map<number, InstanceSource>();
   private links = new Int32Array(64 * STRIDE);
   private matrices = new Float64Array(64 * 16);
+  /** For a node whose parts its own matrix does not place, the node at whose origin they are. */
+  private readonly pins = new Map<number, number>();
+  private readonly removers = new Map<number, (() => void)[]>();
   private readonly freeNodes: number[] = [];
   /** Only nodes with something inside them have a space. */
   private readonly spaceByNode = new Map<number, Space>();
@@ -65,17 +70,41 @@ export class NodeTable {
   /** Removes a node and all below it. */
   remove(top: number): void {
     this.unlink(top);
+    const removers: (() => void)[] = [];
     for (const node of this.subtree(top)) {
+      removers.push(...(this.removers.get(node) ?? []));
+      this.removers.delete(node);
+      this.pins.delete(node);
       this.instances.free(...this.instancesOf(node));
       const space = this.spaceByNode.get(node);
       if (space) this.spaces.remove(space);
       this.spaceByNode.delete(node);
+      this.sources.get(node)?.dispose();
       this.sources.delete(node);
       this.links.fill(0, node * STRIDE, (node + 1) * STRIDE);
       this.info[node].handle?.invalidate();
       this.info[node] = {};
       this.freeNodes.push(node);
     }
+    for (const run of removers) run();
+  }
+
+  /** `run` is called after the node is removed. */
+  onRemove(node: number, run: () => void): void {
+    this.removers.set(node, [run, ...(this.removers.get(node) ?? [])]);
+  }
+
+  /** Call before the node gets its parts. */
+  pin(node: number, to: number): void {
+    this.pins.set(node, to);
+  }
+
+  /** Has the anchor at `driver`, which the GPU writes, place the node and all below it. 0 gives it back. */
+  drive(node: number, driver: number): void {
+    this.spaces.drive(this.spaceOf(node), driver);
+    if (this.pins.has(node)) return;
+    this.pin(node, node);
+    this.placeParts(node);
   }
 
   parentOf(node: number): number {
@@ -146,14 +175,16 @@ export class NodeTable {
   makeSet(node: number, { mesh, material }: Part, count: number, matrices?: ArrayLike<number>): void {
     const first = this.giveInstances(node, count);
     this.links[node * STRIDE + IS_SET] = 1;
+    this.spaceOf(node).firstInstance = first;
     this.instances.assign(first, count, mesh, material);
     if (matrices) this.placeInSet(node, 0, matrices);
-    else this.gather(node);
+    else this.fill(node, IDENTITIES);
   }
 
-  setSource(node: number, source: ArraySource): void {
-    // The GPU then writes transforms from the node's origin, so that must be every record's anchor.
-    if (!this.sources.has(node)) this.gather(node);
+  setSource(node: number, source: InstanceSource): void {
+    // The GPU writes transforms from the node's origin, so that must be every record's anchor. Until then they hide.
+    this.fill(node, ZEROS);
+    this.sources.get(node)?.dispose();
     this.sources.set(node, source);
   }
 
@@ -166,15 +197,13 @@ export class NodeTable {
       instances.assign(i, 1, mesh ?? (instances.meshOf(i) as Mesh), material ?? (instances.materialOf(i) as Material));
     }
     // The records are uploaded whole, over what a source wrote.
-    const source = this.sources.get(node);
-    if (source) source.isStale = true;
+    this.sources.get(node)?.invalidate();
   }
 
-  /** Puts a set's copies at its origin. */
-  private gather(node: number): void {
+  private fill(node: number, matrices: Float32Array): void {
     const [, count] = this.instancesOf(node);
-    for (let done = 0; done < count; done += IDENTITIES.length / 16)
-      this.placeInSet(node, done, IDENTITIES.subarray(0, (count - done) * 16));
+    for (let done = 0; done < count; done += matrices.length / 16)
+      this.placeInSet(node, done, matrices.subarray(0, (count - done) * 16));
   }
 
   placeInSet(node: number, offset: number, matrices: ArrayLike<number>): void {
@@ -197,11 +226,14 @@ export class NodeTable {
 
   private placeParts(node: number): void {
     const [first, count] = this.instancesOf(node);
-    for (let i = first; i < first + count; i++)
-      this.instances.place(i, this.spaceOf(this.parentOf(node)), this.matrixOf(node));
+    if (count === 0) return;
+    const pin = this.pins.get(node);
+    const space = this.spaceOf(pin ?? this.parentOf(node));
+    const matrix = pin === undefined ? this.matrixOf(node) : IDENTITIES.subarray(0, 16);
+    for (let i = first; i < first + count; i++) this.instances.place(i, space, matrix);
   }
 
-  private spaceOf(node: number): Space {
+  spaceOf(node: number): Space {
     const missing: number[] = [];
     let above = node;
     for (; !this.spaceByNode.has(above); above = this.parentOf(above)) missing.push(above);

@@ -1,13 +1,23 @@
-import { checkInteger, checkMatrices, invalid } from '../check.js';
+import { invalid } from '../check.js';
 import { DrawlessError } from '../errors.js';
 import type { Bounds } from '../geometry/bounds.js';
 import { type Transform, toMatrix } from '../geometry/transform.js';
 import { Material } from './material.js';
 import { Mesh } from './mesh.js';
-import { type NodeTable, ROOT } from './node-table.js';
-import { ArraySource } from './placing/array-source.js';
+import { type NodeTable, type Part, ROOT } from './node-table.js';
+
 import { checkHandle } from './shared.js';
 import type { SceneStore } from './store.js';
+
+export interface NodeOptions extends Transform {
+  /** Without a mesh the node is a group. */
+  mesh?: Mesh;
+  /** Default plain white. */
+  material?: Material;
+  parent?: SceneNode;
+  name?: string;
+  extras?: unknown;
+}
 
 const scratch = new Float64Array(16);
 
@@ -21,7 +31,9 @@ export class SceneNode {
     protected readonly store: SceneStore,
     /** @internal */
     protected readonly index: number,
-  ) {}
+  ) {
+    store.nodes.info[index].handle = this;
+  }
 
   get name(): string | undefined {
     return this.table.info[this.index].name;
@@ -99,6 +111,11 @@ export class SceneNode {
   }
 
   /** @internal */
+  onRemove(run: () => void): void {
+    this.table.onRemove(this.index, run);
+  }
+
+  /** @internal */
   invalidate(): void {
     this.removed = true;
   }
@@ -119,64 +136,26 @@ export class SceneNode {
   }
 }
 
-/** By default from the first copy to the last. */
-export interface InstanceRange {
-  first?: number;
-  count?: number;
-}
-
-/** Many objects in one node, each with its own transform within this node. Made by `scene.addInstances`. */
-export class Instances extends SceneNode {
-  get count(): number {
-    return this.table.instancesOf(this.index)[1];
-  }
-
-  /** Places copies from `first` on, with 16 numbers for each: a column-major matrix. */
-  setTransforms(matrices: ArrayLike<number>, first = 0): void {
-    if (this.table.sources.has(this.index)) throw invalid('These instances are placed by their source: see setSource');
-    const room = this.count - checkInteger('first', first, 0, this.count);
-    const given = checkMatrices('matrices', matrices).length / 16;
-    if (!Number.isInteger(given) || given > room) {
-      throw invalid(`matrices must hold 16 numbers for each of at most ${room} copies, and holds ${matrices.length}`);
-    }
-    this.table.placeInSet(this.index, first, matrices);
-  }
-
-  /**
-   * Places all copies from an array that stays yours: the next frame sends it to the GPU as it is then, in one copy.
-   * Call it again after each change. It is not checked; a matrix that is not finite hides its copy.
-   */
-  setSource(matrices: Float32Array): void {
-    const [first, count] = this.table.instancesOf(this.index);
-    if (!(matrices instanceof Float32Array) || matrices.length !== count * 16)
-      throw invalid(`A source must be a Float32Array of ${count * 16} numbers, 16 for each copy`);
-    this.table.setSource(this.index, new ArraySource(this.store.gpu, first, matrices));
-  }
-
-  /** Gives all copies, or a range of them, another mesh. Without a material each keeps the one it has. */
-  override setMesh(mesh: Mesh, material?: Material, range: InstanceRange = {}): void {
-    this.table.assign(this.index, ...this.checkRange(range), {
-      mesh: checkHandle('mesh', mesh, Mesh, this.store),
-      material: material && checkMaterial(this.store, material),
-    });
-  }
-
-  override setMaterial(material: Material, range: InstanceRange = {}): void {
-    const part = { material: checkHandle('material', material, Material, this.store) };
-    this.table.assign(this.index, ...this.checkRange(range), part);
-  }
-
-  private checkRange({ first = 0, count }: InstanceRange): [first: number, count: number] {
-    const room = this.count - checkInteger('first', first, 0, this.count);
-    return [first, checkInteger('count', count ?? room, 0, room)];
-  }
-}
-
-/** The one handle of a node, made when it is first asked for. */
+/** The one handle of a node, made when it is first asked for. A set has its own from the start. */
 export function handleOf(store: SceneStore, node: number): SceneNode {
-  const info = store.nodes.info[node];
-  info.handle ??= store.nodes.isSet(node) ? new Instances(store, node) : new SceneNode(store, node);
-  return info.handle as SceneNode;
+  return (store.nodes.info[node].handle as SceneNode | undefined) ?? new SceneNode(store, node);
+}
+
+/** Makes a node. If `fill`, which gives its handle, throws, nothing is left of it. */
+export function addNode<T>(store: SceneStore, options: NodeOptions, fill: (node: number) => T): T {
+  store.check();
+  const { name, extras, parent } = options;
+  const node = store.nodes.create(SceneNode.indexIn(store, parent), toMatrix(options, scratch), { name, extras });
+  try {
+    return fill(node);
+  } catch (error) {
+    store.nodes.remove(node);
+    throw error;
+  }
+}
+
+export function partOf(store: SceneStore, { mesh, material }: NodeOptions): Part {
+  return { mesh: checkHandle('mesh', mesh, Mesh, store), material: checkMaterial(store, material) };
 }
 
 const defaultMaterials = new WeakMap<SceneStore, Material>();

@@ -1,39 +1,26 @@
-import { checkInteger, checkMatrices } from '../check.js';
-
+import { checkNumber } from '../check.js';
+import type { DrawlessError } from '../errors.js';
 import type { Image, TextureOptions } from '../formats/model-data.js';
 import type { Bounds } from '../geometry/bounds.js';
 import type { MeshData } from '../geometry/mesh-data.js';
 import { packMesh } from '../geometry/pack.js';
-import { type Transform, toMatrix } from '../geometry/transform.js';
+
 import type { Gpu } from '../gpu/gpu.js';
 import { QUAD_BYTES } from '../gpu/mirrors.js';
+
+import { GpuMesh, ProceduralNode, type ProceduralOptions } from './generated/gpu-mesh.js';
+import type { GpuMeshOptions } from './generated/options.js';
+import { addInstances, type Instances, type InstancesOptions } from './instances.js';
 import { changeLighting, DEFAULT_LIGHTING, type Lighting } from './lighting.js';
 import type { Loader, LoadOptions, Source } from './loader.js';
 import { Material, type MaterialOptions } from './material.js';
 import { Mesh } from './mesh.js';
 import { Model } from './model.js';
-import { checkMaterial, handleOf, type Instances, SceneNode } from './node.js';
+import { addNode, handleOf, type NodeOptions, partOf, SceneNode } from './node.js';
 import { ROOT } from './node-table.js';
-import { checkHandle } from './shared.js';
+
 import { SceneStore } from './store.js';
 import { checkSampling, Texture } from './textures/texture.js';
-
-export interface NodeOptions extends Transform {
-  /** Without a mesh the node is a group. */
-  mesh?: Mesh;
-  /** Default plain white. */
-  material?: Material;
-  parent?: SceneNode;
-  name?: string;
-  extras?: unknown;
-}
-
-export interface InstancesOptions extends NodeOptions {
-  mesh: Mesh;
-  count: number;
-  /** Sixteen numbers for each copy. Without them, all start at the node's origin. */
-  transforms?: ArrayLike<number>;
-}
 
 export interface SceneStats {
   instances: number;
@@ -53,10 +40,9 @@ export interface SceneHost {
   readonly loader: Loader;
   /** Compiles the pipelines that the scene's views will use. */
   compile(scene: Scene): Promise<void>;
+  onError(error: DrawlessError): void;
   forget(scene: Scene): void;
 }
-
-const scratch = new Float64Array(16);
 
 /** Objects on the GPU. Changes are kept until a frame shows the scene, which then uploads only them. */
 export class Scene {
@@ -66,11 +52,20 @@ export class Scene {
 
   /** @internal */
   constructor(private readonly host: SceneHost) {
-    this.store = new SceneStore(host.gpu, host.loader);
+    this.store = new SceneStore(host.gpu, host.loader, host.onError);
   }
 
   get lighting(): Readonly<Lighting> {
     return this.light;
+  }
+
+  /** In seconds. It moves animations, and is `time` in your WGSL. It starts at 0, and only you change it. */
+  get time(): number {
+    return this.store.time;
+  }
+
+  set time(seconds: number) {
+    this.store.time = checkNumber('time', seconds);
   }
 
   get stats(): SceneStats {
@@ -95,16 +90,28 @@ export class Scene {
     this.light = changeLighting(this.light, changes);
   }
 
-  /** Resolves when every mesh has its levels of detail. Until then those that lack them are drawn in full. */
+  /**
+   * Resolves when every mesh has its levels of detail and your WGSL has compiled; frames until then do without. Rejects,
+   * once, with a mistake in that WGSL.
+   */
   async ready(): Promise<void> {
-    await this.store.lodQueue.settled();
+    const { lodQueue, compiler, shaders } = this.store;
+    await lodQueue.settled();
     this.store.check();
+    if (compiler.busy || shaders.size > 0) await this.host.compile(this);
+    compiler.check();
   }
 
   /** Cuts the mesh into clusters on the calling thread; workers then build its levels. The arrays are copied. */
   createMesh(data: MeshData): Mesh {
     this.store.check();
     return new Mesh(this.store, packMesh(data));
+  }
+
+  /** A mesh from your buffers or your WGSL, which is read again in every frame. */
+  createGpuMesh(options: GpuMeshOptions): GpuMesh {
+    this.store.check();
+    return new GpuMesh(this.store, options);
   }
 
   createMaterial(options: MaterialOptions = {}): Material {
@@ -146,17 +153,22 @@ export class Scene {
 
   /** Adds an object or, without a mesh, a group. */
   add(options: NodeOptions = {}): SceneNode {
-    const parts = options.mesh ? [this.partOf(options)] : [];
-    return this.addNode(options, (node) => this.store.nodes.setParts(node, parts));
+    const { store } = this;
+    const parts = options.mesh ? [partOf(store, options)] : [];
+    return addNode(store, options, (node) => {
+      store.nodes.setParts(node, parts);
+      return handleOf(store, node);
+    });
   }
 
   /** Adds `count` copies of a mesh, which are then placed in bulk. */
   addInstances(options: InstancesOptions): Instances {
-    const { count, transforms } = options;
-    const part = this.partOf(options);
-    checkInteger('count', count, 0);
-    if (transforms) checkMatrices('transforms', transforms, count * 16);
-    return this.addNode(options, (node) => this.store.nodes.makeSet(node, part, count, transforms)) as Instances;
+    return addInstances(this.store, options);
+  }
+
+  /** Adds points, lines or triangles whose vertices your WGSL makes in every frame. */
+  addProcedural(options: ProceduralOptions): ProceduralNode {
+    return ProceduralNode.add(this.store, options);
   }
 
   /** A world-space box around everything. */
@@ -176,23 +188,5 @@ export class Scene {
   private signalFor({ signal }: LoadOptions): AbortSignal {
     this.store.check();
     return AbortSignal.any(signal ? [signal, this.store.signal] : [this.store.signal]);
-  }
-
-  private partOf({ mesh, material }: NodeOptions) {
-    return { mesh: checkHandle('mesh', mesh, Mesh, this.store), material: checkMaterial(this.store, material) };
-  }
-
-  private addNode(options: NodeOptions, fill: (node: number) => void): SceneNode {
-    const { store } = this;
-    store.check();
-    const { name, extras, parent } = options;
-    const node = store.nodes.create(SceneNode.indexIn(store, parent), toMatrix(options, scratch), { name, extras });
-    try {
-      fill(node);
-    } catch (error) {
-      store.nodes.remove(node);
-      throw error;
-    }
-    return handleOf(store, node);
   }
 }

@@ -4,7 +4,7 @@
 import { mat4d } from 'wgpu-matrix';
 import type { Vec3 } from '../geometry/bounds.js';
 import type { Heap } from '../gpu/heap.js';
-import { Anchor as AnchorRecord, splitCoordinate } from './layout.js';
+import { Anchor as AnchorRecord, LINKED, NO_SET, splitCoordinate } from './layout.js';
 
 /** Children share an anchor while they are in the same cube of this size. Floats resolve it to 0.06 mm. */
 const REGION_SIZE = 1024;
@@ -20,6 +20,12 @@ export interface Space {
   /** Valid after `Spaces.update`. */
   readonly worldFromLocal: Float64Array;
   readonly anchors: Map<string, Anchor>;
+  /** Of the set whose node this is, or `NO_SET`. */
+  firstInstance: number;
+  /** The address of an anchor that the GPU writes, which places this space in place of its parent; or 0. */
+  driver: number;
+  /** The nearest driver at or above this space, and the transform to it. Valid after `Spaces.update`. */
+  link: { driver: number; driverFromLocal: Float64Array } | undefined;
 }
 
 export interface Anchor {
@@ -50,6 +56,11 @@ export class Spaces {
     space.parent = parent;
     parent.children.add(space);
     space.parentFromLocal.set(parentFromLocal);
+    this.moved.add(space);
+  }
+
+  drive(space: Space, driver: number): void {
+    space.driver = driver;
     this.moved.add(space);
   }
 
@@ -96,6 +107,7 @@ export class Spaces {
       const pending = [top];
       for (let space = pending.pop(); space; space = pending.pop()) {
         mat4d.multiply((space.parent as Space).worldFromLocal, space.parentFromLocal, space.worldFromLocal);
+        space.link = linkOf(space);
         for (const anchor of space.anchors.values()) this.write(anchor);
         for (const child of space.children) pending.push(child);
       }
@@ -105,15 +117,25 @@ export class Spaces {
 
   private write({ address, space, pivot }: Anchor): void {
     const { f32, i32 } = this.tables;
-    const m = space.worldFromLocal;
+    const { link } = space;
+    const m = link?.driverFromLocal ?? space.worldFromLocal;
     for (let row = 0; row < 3; row++) {
       const at = address * 4 + AnchorRecord.at.cellFromAnchor + row * 4;
       for (let column = 0; column < 3; column++) f32[at + column] = m[column * 4 + row];
       const translation = m[row] * pivot[0] + m[4 + row] * pivot[1] + m[8 + row] * pivot[2] + m[12 + row];
       splitCoordinate(translation, i32, address * 4 + AnchorRecord.at.cell + row, f32, at + 3);
+      if (link) f32[at + 3] = translation;
     }
+    if (link) i32.set([LINKED, link.driver], address * 4 + AnchorRecord.at.cell);
+    i32[address * 4 + AnchorRecord.at.firstInstance] = space.firstInstance;
     this.tables.touch(address, AnchorRecord.quads);
   }
+}
+
+function linkOf({ driver, parent, parentFromLocal }: Space): Space['link'] {
+  if (driver) return { driver, driverFromLocal: mat4d.identity() };
+  const above = parent?.link;
+  return above && { driver: above.driver, driverFromLocal: mat4d.multiply(above.driverFromLocal, parentFromLocal) };
 }
 
 function newSpace(): Space {
@@ -123,5 +145,8 @@ function newSpace(): Space {
     parentFromLocal: mat4d.identity(),
     worldFromLocal: mat4d.identity(),
     anchors: new Map(),
+    firstInstance: NO_SET,
+    driver: 0,
+    link: undefined,
   };
 }

@@ -2,15 +2,18 @@ import { DrawlessError } from '../errors.js';
 import { MAX_TREE_HEIGHT } from '../geometry/layout.js';
 import type { Gpu } from '../gpu/gpu.js';
 import type { Heap } from '../gpu/heap.js';
-import { type SceneBuffers, SceneHeaps } from './heaps.js';
+import { Compiler } from './code/compiler.js';
+import { SceneHeaps } from './heaps.js';
 import { InstanceTable } from './instance-table.js';
 import type { Loader } from './loader.js';
 import { LodQueue } from './lod-queue.js';
 import type { Material } from './material.js';
+import type { MaterialShader } from './material-shader.js';
 import type { Mesh } from './mesh.js';
 import { NodeTable } from './node-table.js';
 import { Spaces } from './spaces.js';
-import { Atlas, type AtlasBindings } from './textures/atlas.js';
+import { Atlas } from './textures/atlas.js';
+import type { SceneBindings, Updater } from './updater.js';
 
 /** Geometry is moved together, and so uploaded again, when holes take more than this share of it and 256 KiB. */
 const MAX_WASTE = 1 / 16;
@@ -26,9 +29,17 @@ export class SceneStore {
   readonly instances: InstanceTable;
   readonly nodes: NodeTable;
   readonly lodQueue: LodQueue;
+  readonly compiler: Compiler;
+  readonly updaters = new Set<Updater>();
+  /** In seconds. */
+  time = 0;
   /** The handle behind each address that an instance can hold. */
   readonly meshes = new Map<number, Mesh>();
   readonly materials = new Map<number, Material>();
+  /** The code of its materials, by what makes two alike. */
+  readonly shaders = new Map<string, MaterialShader>();
+  /** No line or point has been wider, in pixels. */
+  widest = 1;
   /** Summed over all instances, at full detail and over all levels. */
   readonly totals = {
     instances: 0,
@@ -38,7 +49,7 @@ export class SceneStore {
     roughClusters: 0,
   };
   /** How many meshes or materials need each optional part of the shaders. */
-  readonly needs = { textures: 0, masks: 0, widening: 0 };
+  readonly needs = { textures: 0, masks: 0, widening: 0, poses: 0, raw: 0 };
   /** How many meshes have a tree of each height. */
   readonly treeHeights: number[] = new Array(MAX_TREE_HEIGHT + 1).fill(0);
   /** Changes whenever a list of one draw for each object would. */
@@ -48,6 +59,7 @@ export class SceneStore {
   constructor(
     readonly gpu: Gpu,
     loader: Loader,
+    onError: (error: DrawlessError) => void,
   ) {
     this.heaps = new SceneHeaps(gpu);
     this.tables = this.heaps.tables;
@@ -57,6 +69,7 @@ export class SceneStore {
     this.instances = new InstanceTable(this, this.heaps.instances);
     this.nodes = new NodeTable(this.instances, this.spaces);
     this.lodQueue = new LodQueue(loader, this.signal);
+    this.compiler = new Compiler(gpu.pipelines, this.signal, onError);
   }
 
   /** Aborted when the scene is disposed. */
@@ -73,28 +86,26 @@ export class SceneStore {
   }
 
   /** Closes the holes first if the heap has no room at its end. */
-  allocateGeometry(quads: number): number {
+  allocateGeometry(quads: number, cleared = quads): number {
     if (this.geometry.end + quads > this.geometry.maxQuads) this.compactGeometry();
-    return this.geometry.allocate(quads);
+    return this.geometry.allocate(quads, cleared);
   }
 
-  /** Records the upload of what has changed, in the open frame. */
-  flush(): { buffers: SceneBuffers; textures: AtlasBindings } {
+  /** Records the upload of what has changed, and the passes that write the scene, in the open frame. */
+  flush(): SceneBindings {
     this.spaces.update();
     // Meshes move when their levels of detail arrive, and leave holes that the next, larger ones seldom fit.
     const { wasted, end } = this.geometry.allocator;
     if (this.lodQueue.pending === 0 && wasted > Math.max(end * MAX_WASTE, MIN_WASTE_QUADS)) this.compactGeometry();
     const buffers = this.heaps.flush();
-    for (const source of this.nodes.sources.values()) {
-      if (!source.isStale) continue;
-      source.record(buffers.chunks);
-      this.heaps.moved();
-    }
-    return { buffers, textures: this.atlas.flush(buffers.tables) };
+    const scene = { ...buffers, textures: this.atlas.flush(buffers.tables) };
+    for (const updater of this.updaters) if (updater.update(scene)) this.heaps.moved();
+    return scene;
   }
 
   dispose(): void {
     this.lifetime.abort(new DrawlessError('disposed', 'The scene was disposed'));
+    for (const updater of this.updaters) updater.dispose();
     this.heaps.dispose();
     this.atlas.dispose();
   }

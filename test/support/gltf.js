@@ -35,7 +35,7 @@ export function addAccessor(json, array, type, more) {
   ];
   const buffer = json.buffers.push({ uri: dataUri(array), byteLength: array.byteLength }) - 1;
   const bufferView = json.bufferViews.push({ buffer, byteLength: array.byteLength }) - 1;
-  const count = array.length / (type === 'SCALAR' ? 1 : Number(type.at(-1)));
+  const count = array.length / ({ SCALAR: 1, MAT4: 16 }[type] ?? Number(type.at(-1)));
   return json.accessors.push({ bufferView, componentType, type, count, ...more }) - 1;
 }
 

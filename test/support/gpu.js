@@ -62,6 +62,14 @@ export function useRenderer(options = {}) {
     await context.renderer.render(view);
     return view.readPixels();
   };
+  /** A buffer that holds `array`, for storage and for copying. */
+  context.buffer = (array, usage = 0x80 | 0x4 | 0x8) => {
+    const buffer = context.renderer.device.createBuffer({ size: array.byteLength, usage });
+    context.renderer.device.queue.writeBuffer(buffer, 0, array);
+    cleanUp.push(() => buffer.destroy());
+    return buffer;
+  };
+  context.write = (buffer, array, offset = 0) => context.renderer.device.queue.writeBuffer(buffer, offset, array);
   context.texture = (descriptor) => {
     const texture = context.renderer.device.createTexture(descriptor);
     cleanUp.push(() => texture.destroy());

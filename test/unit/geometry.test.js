@@ -98,6 +98,6 @@ test.each([
   [5, 'triangles', [0, 1, 2, 1, 3, 2, 2, 3, 4]],
   [6, 'triangles', [1, 2, 0, 2, 3, 0, 3, 4, 0]],
 ])('glTF mode %i becomes a list', async (mode, topology, indices) => {
-  const mesh = await finishMesh({ mode, data: { positions: new Float32Array(15) } });
+  const [mesh] = await finishMesh({ mode, data: { positions: new Float32Array(15) } });
   expect([mesh.topology, [...mesh.indices]]).toEqual([topology, indices]);
 });

@@ -1,18 +1,21 @@
 import type { GLTF } from '@gltf-transform/core';
+import { mat4d, quatd, vec3d } from 'wgpu-matrix';
 import { within } from '../../errors.js';
 import { toMatrix } from '../../geometry/transform.js';
-import { type NodeData, worldMatrices } from '../model-data.js';
+import type { ModelData, NodeData, SkinData } from '../model-data.js';
 import type { Accessors } from './accessors.js';
+import { readAnimations } from './animations.js';
 import { broken, entry, extension, type Json, list } from './document.js';
-import { jointMatrices } from './skins.js';
+import { readSkin } from './skins.js';
 
 /** Flattens one of the file's scenes. `shapeOf` gives the index of what a node with a mesh draws. */
 export function readNodes(
   json: Json,
   accessors: Accessors,
   scene: number | undefined,
-  shapeOf: (node: GLTF.INode, joints?: Float64Array) => number,
-): NodeData {
+  shapeOf: (node: GLTF.INode, isMorphed: boolean) => number,
+  warnings: string[],
+): Pick<ModelData, 'nodes' | 'animations'> {
   const order = [...rootsOf(json, scene)];
   const parents = order.map(() => -1);
   const placeOf = new Map<number, number>();
@@ -35,11 +38,16 @@ export function readNodes(
     names: [],
     extras: new Map(),
     copies: new Map(),
+    skins: new Map(),
+    rests: new Map(),
   };
   const nodes = order.map((index) => entry(json.nodes, index, 'node'));
+  const animations = readAnimations(json, accessors, placeOf, warnings);
+  const channels = animations.flatMap((animation) => animation.channels);
+  const morphed = new Set(channels.flatMap(({ node, path }) => (path === 'weights' ? node : [])));
   // Meshes come first, so that workers pack them during the rest.
   nodes.forEach((node, at) => {
-    data.shapeIndices[at] = node.mesh === undefined || node.skin !== undefined ? -1 : shapeOf(node);
+    data.shapeIndices[at] = node.mesh === undefined ? -1 : shapeOf(node, morphed.has(at));
   });
   nodes.forEach((node, at) => {
     data.names.push(typeof node.name === 'string' ? node.name : undefined);
@@ -52,20 +60,30 @@ export function readNodes(
     });
   });
 
-  const skinned = [...nodes.keys()].filter((at) => nodes[at].skin !== undefined);
-  // glTF ignores a skinned node's transform. Where that can move no child or joint, so does this, in case it is singular.
-  const allJoints = new Set(json.skins?.flatMap((skin) => skin.joints));
-  for (const at of skinned) {
-    if (!nodes[at].children?.length && !allJoints.has(order[at]))
-      toMatrix({}, data.matrices.subarray(at * 16, at * 16 + 16));
+  const skins = new Map<number, SkinData>();
+  for (const [at, { skin, mesh }] of nodes.entries()) {
+    if (skin === undefined || mesh === undefined) continue;
+    skins.set(skin, skins.get(skin) ?? readSkin(json, accessors, skin, placeOf));
+    data.skins.set(at, skins.get(skin) as SkinData);
   }
-  const worlds = json.skins ? worldMatrices(data) : [];
-  const worldOf = (node: number) => worlds[placeOf.get(node) ?? -1];
-  for (const at of skinned) {
-    const joints = jointMatrices(json, accessors, nodes[at].skin as number, worldOf, order[at]);
-    if (nodes[at].mesh !== undefined) data.shapeIndices[at] = shapeOf(nodes[at], joints);
-  }
-  return data;
+  for (const { node } of channels) if (!data.rests.has(node)) data.rests.set(node, restOf(json, nodes[node]));
+  return { nodes: data, animations };
+}
+
+function restOf(json: Json, node: GLTF.INode) {
+  const { matrix, translation = [0, 0, 0], rotation = [0, 0, 0, 1], scale = [1, 1, 1] } = node;
+  const weights = node.weights ?? json.meshes?.[node.mesh ?? -1]?.weights ?? [];
+  if (!matrix) return { translation, rotation, scale, weights };
+  // glTF forbids a matrix here, and exporters write them all the same.
+  const sizes = [0, 4, 8].map((at) => vec3d.length(matrix.slice(at, at + 3)) || 1);
+  if (mat4d.determinant(matrix) < 0) sizes[0] *= -1;
+  const turn = quatd.fromMat(
+    mat4d.scale(
+      matrix,
+      sizes.map((size) => 1 / size),
+    ),
+  );
+  return { translation: matrix.slice(12, 15), rotation: [...turn], scale: sizes, weights };
 }
 
 function rootsOf(json: Json, scene: number | undefined): number[] {

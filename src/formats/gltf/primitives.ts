@@ -40,7 +40,9 @@ interface DracoExtension {
 
 export interface Pose {
   weights: number[];
-  joints?: Float64Array;
+  jointCount?: number;
+  /** How many morph targets are animated: all or none. */
+  targetCount: number;
 }
 
 export function readPrimitive(
@@ -48,14 +50,19 @@ export function readPrimitive(
   primitive: GLTF.IMeshPrimitive,
   label: string,
   attributes: Attribute[],
-  { weights, joints }: Pose,
+  { weights, jointCount, targetCount }: Pose,
 ): MeshSource {
-  const source: MeshSource = { label, joints, data: {}, mode: checkInteger('mode', primitive.mode ?? TRIANGLES, 0, 6) };
+  const source: MeshSource = {
+    label,
+    jointCount,
+    data: {},
+    mode: checkInteger('mode', primitive.mode ?? TRIANGLES, 0, 6),
+  };
   const draco = extension<DracoExtension>(primitive, 'KHR_draco_mesh_compression');
   if (draco) source.draco = { bytes: new Uint8Array(accessors.bytesOf(draco.bufferView)), attributes: {} };
 
   const vertexCount = accessors.describe(primitive.attributes.POSITION, ['VEC3']).count;
-  for (const { name, semantic, types } of joints ? [...attributes, ...SKIN_ATTRIBUTES] : attributes) {
+  for (const { name, semantic, types } of jointCount ? [...attributes, ...SKIN_ATTRIBUTES] : attributes) {
     const index = primitive.attributes[semantic];
     if (index === undefined) continue;
     const { componentType, normalized, count } = accessors.describe(index, types);
@@ -66,6 +73,16 @@ export function readPrimitive(
   }
   checkNumbers('weights', weights);
   if (primitive.targets) source.offsets = morphOffsets(accessors, primitive.targets, weights, vertexCount);
+  if (targetCount > 0 && primitive.targets?.length) {
+    const deltas = (index?: number) =>
+      index === undefined
+        ? undefined
+        : checkNumbers('a morph target', accessors.floats(index, 'VEC3'), vertexCount * 3);
+    source.targets = Array.from({ length: targetCount }, (_, i) => {
+      const { POSITION, NORMAL } = primitive.targets?.[i] ?? {};
+      return { positions: deltas(POSITION), normals: deltas(NORMAL) };
+    });
+  }
   if (!draco && primitive.indices !== undefined) {
     const indices = accessors.indices(primitive.indices);
     source.data.indices = indices;
@@ -88,7 +105,11 @@ function morphOffsets(accessors: Accessors, targets: Record<string, number>[], w
 }
 
 /** Many primitives can index one long array of vertices. Each must then cost only what it uses. */
-function keepUsedVertices({ data, offsets = {} }: MeshSource, indices: Indices, vertexCount: number): void {
+function keepUsedVertices(
+  { data, offsets = {}, targets = [] }: MeshSource,
+  indices: Indices,
+  vertexCount: number,
+): void {
   const renumbered = new Uint32Array(indices.length);
   data.indices = renumbered;
   const used = new Map<number, number>();
@@ -97,9 +118,9 @@ function keepUsedVertices({ data, offsets = {} }: MeshSource, indices: Indices, 
     renumbered[i] = used.get(vertex) ?? used.size;
     used.set(vertex, renumbered[i]);
   });
-  for (const arrays of [data, offsets] as Record<string, Float32Array>[]) {
+  for (const arrays of [data, offsets, ...targets] as Record<string, Float32Array>[]) {
     for (const [name, values] of Object.entries(arrays)) {
-      if (name === 'indices') continue;
+      if (name === 'indices' || !values) continue;
       const width = values.length / vertexCount;
       const kept = new Float32Array(used.size * width);
       for (const [from, to] of used) for (let i = 0; i < width; i++) kept[to * width + i] = values[from * width + i];

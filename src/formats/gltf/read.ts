@@ -2,6 +2,7 @@ import type { GLTF } from '@gltf-transform/core';
 import { within } from '../../errors.js';
 import type { EncodedImage, MaterialData, MeshSink, ModelData, PartData } from '../model-data.js';
 import { Accessors } from './accessors.js';
+import { targetCountOf } from './animations.js';
 import { openBuffers, type ReadUri } from './buffers.js';
 import { openContainer } from './container.js';
 import { broken, checkCompatibility, entry, type Json } from './document.js';
@@ -21,7 +22,13 @@ export async function readGltf(
   const warnings = checkCompatibility(json);
   const accessors = new Accessors(json, await openBuffers(json, binary, readUri));
   const parts = new PartReader(json, accessors, sink);
-  const nodes = readNodes(json, accessors, scene, (node, joints) => parts.shapeOf(node, joints));
+  const { nodes, animations } = readNodes(
+    json,
+    accessors,
+    scene,
+    (node, isMorphed) => parts.shapeOf(node, isMorphed),
+    warnings,
+  );
   sink.flush();
   const images = await Promise.all(parts.textures.images.map((index) => readImage(json, index, accessors, readUri)));
 
@@ -31,6 +38,7 @@ export async function readGltf(
   const extensions = json.extensionsUsed ?? [];
   return {
     nodes,
+    animations,
     shapes,
     meshCount,
     materials,
@@ -59,16 +67,21 @@ class PartReader {
     this.textures = new TextureList(json);
   }
 
-  shapeOf(node: GLTF.INode, joints?: Float64Array): number {
+  shapeOf(node: GLTF.INode, isMorphed: boolean): number {
     const mesh = entry(this.json.meshes, node.mesh, 'mesh');
     const weights = node.weights ?? mesh.weights ?? [];
-    const key = node.weights || joints ? `${node.mesh} ${weights} ${joints}` : node.mesh;
+    const key =
+      node.weights || isMorphed || node.skin !== undefined
+        ? `${node.mesh} ${weights} ${isMorphed} ${node.skin}`
+        : node.mesh;
     if (!this.shapeByKey.has(key)) {
       if (!Array.isArray(mesh.primitives)) throw broken(`mesh ${node.mesh} has no primitives`);
       const parts: PartData[] = [];
+      const jointCount = node.skin === undefined ? undefined : entry(this.json.skins, node.skin, 'skin').joints?.length;
+      const targetCount = isMorphed ? targetCountOf(this.json, node) : 0;
       mesh.primitives.forEach((primitive, i) => {
         const label = `mesh ${node.mesh}, primitive ${i}`;
-        const part = within(label, () => this.readPart(primitive, label, { weights, joints }));
+        const part = within(label, () => this.readPart(primitive, label, { weights, jointCount, targetCount }));
         if (part) parts.push(part);
       });
       this.shapeByKey.set(key, this.shapes.push(parts) - 1);

@@ -9,6 +9,7 @@ const NORMAL_WEIGHT = 0.1;
 /** Where the normals were made from the faces of a scan, whose fine relief shows in nothing but its shading. */
 const RELIEF_WEIGHT = 0.3;
 const COLOR_WEIGHT = 1;
+const SKIN_WEIGHT = 0.5;
 /** The edges after halving are longer than those that are measured. */
 const UV_WEIGHT = 0.5;
 const PALETTE_WEIGHT = 100;
@@ -90,17 +91,19 @@ export function extractPatch(
     vertices,
     sources,
     indices,
+    positions,
     hasRelief ? RELIEF_WEIGHT : NORMAL_WEIGHT,
   );
   return { indices, sources, positions, places: patchPlaces, radius, holds: patchHolds, attributes, weights };
 }
 
-const WIDTHS = { NORMAL: 3, TANGENT: 0, UV0: 2, UV1: 2, COLOR: 4 } as const;
+const WIDTHS = { NORMAL: 3, TANGENT: 0, UV0: 2, UV1: 2, COLOR: 4, SKIN0: 3, SKIN1: 0, MORPH: 3 } as const;
 
 function weighAttributes(
   { words, floats, stride, attributes: flags }: Vertices,
   sources: Uint32Array,
   indices: Uint32Array,
+  positions: Float32Array,
   normalWeight: number,
 ) {
   const columns = columnsOf(flags).filter(({ name }) => WIDTHS[name] > 0);
@@ -118,6 +121,20 @@ function weighAttributes(
       for (let i = 0; i < sources.length * 4; i++) {
         attributes[(i >> 2) * width + to + (i & 3)] = channels[(sources[i >> 2] * stride + at) * 2 + (i & 3)] / 0xffff;
       }
+    } else if (name === 'SKIN0') {
+      // Each joint stands for a direction of its own, so that a change of weights counts like a bend.
+      weight = SKIN_WEIGHT;
+      for (let i = 0; i < sources.length * 4; i++) {
+        const influence = words[sources[i >> 2] * stride + at + (i & 3)];
+        for (let axis = 0; axis < 3; axis++)
+          attributes[(i >> 2) * width + to + axis] +=
+            (Math.sin((influence & 0xffff) * (axis + 1) * 2.4) * (influence >>> 16)) / 0xffff;
+      }
+    } else if (name === 'MORPH') {
+      weight = uvWeight(indices, positions);
+      for (let i = 0; i < sources.length; i++)
+        for (let axis = 0; axis < 3; axis++)
+          attributes[i * width + to + axis] = floats[sources[i] * stride + at + 1 + axis];
     } else {
       const flat = new Float32Array(sources.length * 3);
       for (let i = 0; i < sources.length; i++) {
@@ -134,7 +151,7 @@ function weighAttributes(
   return { attributes, weights };
 }
 
-/** Makes a texture that slides by some distance count as an error of that distance. */
+/** Makes a texture that slides, or a morph that moves, by some distance count as an error of that distance. */
 function uvWeight(indices: Uint32Array, flat: Float32Array): number {
   const edge = Math.sqrt((surfaceArea(indices, flat, 3) * 12) / indices.length);
   // With no area, as in a palette, any change can be another colour.

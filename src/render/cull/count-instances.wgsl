@@ -2,31 +2,11 @@
 // the slots that their clusters would take at each coarsening. A cell whose box is out of date gets a new one.
 
 var<workgroup> slotTotals: array<atomic<u32>, 4>;
-// How far the cell reaches along each axis, and against it.
-var<workgroup> reaches: array<atomic<u32>, 6>;
-
-// Bits that sort as their floats do, and are never 0.
-fn sortable(values: vec3f) -> vec3u {
-  let bits = bitcast<vec3u>(values);
-  return select(bits | vec3u(1u << 31u), ~bits, bits >= vec3u(1u << 31u));
-}
-
-fn reachAt(first: u32) -> vec3f {
-  let bits = vec3u(atomicLoad(&reaches[first]), atomicLoad(&reaches[first + 1u]), atomicLoad(&reaches[first + 2u]));
-  let values = bitcast<vec3f>(select(~bits, bits & vec3u(~(1u << 31u)), bits >= vec3u(1u << 31u)));
-  return select(values, vec3f(0.0), bits == vec3u(0u));
-}
 
 fn widenCell(box: Box) {
-  let linear = axesOf(box.relativeFromLocal);
   let center = vec4f(box.center, 1.0) * box.relativeFromLocal + view.eyeOffset;
-  let extent = mat3x3f(abs(linear[0]), abs(linear[1]), abs(linear[2])) * box.extent;
-  let along = sortable(extent + center);
-  let against = sortable(extent - center);
-  for (var axis = 0u; axis < 3u; axis++) {
-    atomicMax(&reaches[axis], along[axis]);
-    atomicMax(&reaches[axis + 3u], against[axis]);
-  }
+  let extent = extentAfter(box.relativeFromLocal, box.extent);
+  widenReaches(center - extent, center + extent);
 }
 
 fn widenDepthRange(footprint: Footprint) {
@@ -40,8 +20,8 @@ fn widenDepthRange(footprint: Footprint) {
 
 fn pickLevels(placed: Placed) -> u32 {
   let allowed = allowedErrors(placed.box.relativeFromLocal, placed.mesh.lodSphere);
-  let least = allowed.x / LOD_SLACK * COARSENINGS;
-  let most = allowed.y * LOD_SLACK * COARSENINGS;
+  let least = allowedStored(allowed.x / LOD_SLACK, placed.mesh.stretch, placed.displacement);
+  let most = allowedStored(allowed.y * LOD_SLACK, placed.mesh.stretch, placed.displacement);
   var first = vec3u(0u);
   var last = vec3u(0u);
   for (var index = 0u; index < placed.mesh.levelCount; index++) {
@@ -59,7 +39,8 @@ fn countInstance(index: u32, measureCell: bool) -> u32 {
   let instance = loadInstance(index * QUADS_OF_INSTANCE);
   if (instance.mesh == 0u) { return 0u; }
   let placed = place(instance);
-  if (isCollapsed(placed.box.relativeFromLocal) && view.objectDraws == 0u) { return 0u; }
+  // A mesh that the GPU writes has a negative radius while it is empty.
+  if ((isCollapsed(placed.box.relativeFromLocal) || placed.mesh.radius < 0.0) && view.objectDraws == 0u) { return 0u; }
   if (measureCell) { widenCell(placed.box); }
   let footprint = footprintOf(placed.box, view.clipFromRelative);
   if (footprint.inView && view.perspective == 0.0) { widenDepthRange(footprint); }

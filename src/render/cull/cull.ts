@@ -1,10 +1,9 @@
-import { Directory, Level, LodBounds } from '../../geometry/layout.js';
-import { Anchor, Instance, Material, Mesh } from '../../scene/layout.js';
+import sortable from '../../scene/sortable.wgsl';
 import { Feature } from '../layout.js';
 import { definePass, GEOMETRY } from '../pass.js';
 import projection from '../projection.wgsl';
 import slots from '../slots.wgsl';
-import { geometrySources } from '../vertex/vertex.js';
+import { geometrySources, instanceLoader, tableLoaders } from '../vertex/vertex.js';
 import allocate from './allocate.wgsl';
 import countInstancesSource from './count-instances.wgsl';
 import footprint from './footprint.wgsl';
@@ -20,37 +19,38 @@ import selectGroupsSource from './select-groups.wgsl';
 import selectInstancesSource from './select-instances.wgsl';
 
 const common = [projection, footprint, lod];
-const tables = [Anchor, Mesh, Material, Level].map((record) => record.loaderFrom((at) => `tables[${at}]`));
-const placing = [...common, Instance.loaderFrom((at) => `instances[${at}]`), ...tables, place];
-const bounds = [Directory, LodBounds].map((record) => record.loaderFrom((at) => `geometryQuad(${at})`));
-const descending = [...common, ...geometrySources, ...bounds, lodBounds, queues];
+const placing = [...common, instanceLoader, tableLoaders, place];
+
+const descending = [...common, ...geometrySources, lodBounds, queues];
 
 export const countInstances = definePass({
   label: 'count instances',
   reads: ['instances', 'tables'],
   writes: ['counters', 'lists', 'cells'],
-  sources: [...placing, countInstancesSource],
+  features: Feature.POSES,
+  sources: [...placing, sortable, countInstancesSource],
 });
 
 export const selectInstances = definePass({
   label: 'cull instances',
   reads: ['instances', 'tables', 'cells', 'pyramid'],
   writes: ['counters', 'lists', 'objects'],
+  features: Feature.POSES,
   sources: [...placing, scan, allocate, occlusion, queues, selectInstancesSource],
 });
 
 export const selectGroups = definePass({
   label: 'cull groups',
-  reads: [...GEOMETRY, 'objects'],
+  reads: ['tables', ...GEOMETRY, 'objects'],
   writes: ['counters', 'lists'],
-  features: Feature.SPILL,
+  features: Feature.SPILL | Feature.POSES,
   sources: [...descending, selectGroupsSource],
 });
 
 export const selectClusters = definePass({
   label: 'cull clusters',
-  reads: [...GEOMETRY, 'objects', 'pyramid'],
+  reads: ['tables', ...GEOMETRY, 'objects', 'pyramid'],
   writes: ['counters', 'lists'],
-  features: Feature.SPILL,
+  features: Feature.SPILL | Feature.POSES | Feature.RAW,
   sources: [...descending, slots, allocate, occlusion, orderGroups, selectClustersSource],
 });

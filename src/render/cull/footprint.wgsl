@@ -22,7 +22,7 @@ struct Footprint {
 fn toClip(box: Box, clipFromRelative: mat4x4f) -> ClipBox {
   let linear = axesOf(box.relativeFromLocal);
   // Snapping moves a vertex by half a step. The rest allows for rounding, and for the width of lines.
-  let slack = view.snapStep / 512.0 + 1.0 / 64.0 + select(0.0, 1.0, (box.state & IS_WIDENED) != 0u);
+  let slack = view.snapStep / 512.0 + 1.0 / 64.0 + select(0.0, view.widest, (box.state & IS_WIDENED) != 0u);
   return ClipBox(
     clipFromRelative * vec4f(vec4f(box.center, 1.0) * box.relativeFromLocal, 1.0),
     clipFromRelative * vec4f(linear[0] * box.extent.x, 0.0),

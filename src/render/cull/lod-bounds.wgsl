@@ -10,5 +10,14 @@ fn loadGroup(address: u32) -> Group {
 fn isGoodEnough(object: Object, group: Group, slack: f32) -> bool {
   let option = coarsening();
   if (option == ROOTS_ONLY) { return true; }
-  return group.error * slack <= allowedErrors(object.relativeFromLocal, group.sphere).x * COARSENINGS[option];
+  var sphere = group.sphere;
+  var stretch = 1.0;
+  // A pose can take a group anywhere, so all are judged as the nearest could be.
+  if (isDeformed(object)) {
+    let posed = loadMesh(object.geometry);
+    sphere = posed.lodSphere;
+    stretch = posed.stretch;
+  }
+  let allowed = allowedErrors(object.relativeFromLocal, sphere).x;
+  return group.error * slack <= allowedStored(allowed, stretch, displacementBound(object))[option];
 }

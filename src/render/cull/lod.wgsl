@@ -12,16 +12,14 @@ fn coarsening() -> u32 {
   return countTrailingZeros(~atomicLoad(&counters[viewIndex][COUNT_OVERFLOWS]));
 }
 
-// At least the most that a transform stretches anything, and exactly that unless it shears.
-fn greatestScale(rows: mat3x4f) -> f32 {
-  let products = transpose(axesOf(rows)) * axesOf(rows);
-  let sums = abs(products[0]) + abs(products[1]) + abs(products[2]);
-  return sqrt(max(max(sums.x, sums.y), max(sums.z, 1e-36)));
-}
-
 // The error allowed at the nearest and at the farthest point of a sphere, in the mesh's own units.
 fn allowedErrors(rows: mat3x4f, sphere: vec4f) -> vec2f {
   let scale = greatestScale(rows);
   let distances = length(vec4f(sphere.xyz, 1.0) * rows) / scale + vec2f(-sphere.w, sphere.w);
   return view.lodScale * select(vec2f(1.0 / scale), max(distances, vec2f(0.0)), view.perspective == 1.0);
+}
+
+// The same for each coarsening, in the units of the stored errors. No level knows of a displacement, so it is all error.
+fn allowedStored(allowed: f32, stretch: f32, displacement: f32) -> vec3f {
+  return max((allowed * COARSENINGS - displacement) / stretch, vec3f(0.0));
 }

@@ -5,7 +5,7 @@ const IN_VIEW = 1u << 30u;
 const DRAWN = 1u << 31u;
 const LEVEL_SHIFTS = vec3u(0u, 2u * LEVEL_BITS, 4u * LEVEL_BITS);
 
-struct Placed { box: Box, mesh: Mesh, material: u32 }
+struct Placed { box: Box, mesh: Mesh, instance: Instance, displacement: f32 }
 
 // Cells of the world are subtracted as integers, so that distance from its origin costs no precision.
 fn relativeCorner(worldCell: vec3i) -> vec3f {
@@ -19,17 +19,20 @@ fn isCollapsed(rows: mat3x4f) -> bool {
 
 // Where an instance is, relative to the eye.
 fn place(instance: Instance) -> Placed {
-  let anchor = loadAnchor(instance.anchor);
   let mesh = loadMesh(instance.mesh);
-  let corner = relativeCorner(anchor.cell);
-  let anchorFromLocal = mat4x3f(instance.xAxis, instance.yAxis, instance.zAxis, instance.translation);
-  var rows: mat3x4f;
-  for (var i = 0u; i < 3u; i++) {
-    let row = anchor.cellFromAnchor[i];
-    rows[i] = row.xyz * anchorFromLocal + vec4f(0.0, 0.0, 0.0, row.w + corner[i]);
+  let material = loadMaterial(instance.material);
+  var anchor = loadAnchor(instance.anchor);
+  var rows = transpose(mat4x3f(instance.xAxis, instance.yAxis, instance.zAxis, instance.translation));
+  if (WITH_POSES && (mesh.state & IS_POSED) != 0u) { rows = compose(rows, loadPose(instance.mesh + QUADS_OF_MESH).rows); }
+  for (var link = 0u; WITH_POSES && link < MAX_LINKS && anchor.cell.x == i32(LINKED); link++) {
+    rows = compose(anchor.cellFromAnchor, rows);
+    anchor = loadAnchor(u32(anchor.cell.y));
   }
-  let state = (mesh.state | loadMaterial(instance.material).state) & ~select(0u, IS_WIDENED, isCollapsed(rows));
-  return Placed(Box(rows, mesh.center, mesh.extent, mesh.radius * greatestScale(rows), state), mesh, instance.material);
+  let corner = relativeCorner(anchor.cell);
+  rows = compose(anchor.cellFromAnchor + mat3x4f(vec4f(0, 0, 0, corner.x), vec4f(0, 0, 0, corner.y), vec4f(0, 0, 0, corner.z)), rows);
+  let state = (mesh.state | material.state) & ~select(0u, IS_WIDENED, isCollapsed(rows));
+  let bound = material.displacementBound;
+  return Placed(Box(rows, mesh.center, mesh.extent + bound, (mesh.radius + bound) * greatestScale(rows), state), mesh, instance, bound);
 }
 
 fn boxOfCell(cell: InstanceCell) -> Box {

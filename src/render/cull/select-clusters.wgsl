@@ -4,7 +4,7 @@
 // Tested in the mesh's own space, where the cone holds under any scale, shear or mirroring.
 fn facesAway(box: Box, cluster: Cluster) -> bool {
   let cone = unpack4x8snorm(cluster.cone);
-  if (cone.w == 1.0 || (box.state & IS_TWO_SIDED) != 0u) { return false; }
+  if (cone.w == 1.0 || (box.state & (IS_TWO_SIDED | IS_DISPLACED)) != 0u) { return false; }
   let linear = axesOf(box.relativeFromLocal);
   let sight = select(view.forward, vec4f(box.center, 1.0) * box.relativeFromLocal, view.perspective == 1.0);
   // Both sides of the test are scaled by the determinant, which spares the division of a true inverse.
@@ -18,7 +18,7 @@ fn facesAway(box: Box, cluster: Cluster) -> bool {
 fn isInCut(object: Object, cluster: Cluster) -> bool {
   var offsets = vec2u(cluster.parent, cluster.source);
   for (var side = 0u; side < 2u; side++) {
-    if (offsets.x != 0u && isGoodEnough(object, loadGroup(object.geometry + offsets.x), 1.0) == (side == 0u)) { return false; }
+    if (offsets.x != 0u && isGoodEnough(object, loadGroup(geometryOf(object) + offsets.x), 1.0) == (side == 0u)) { return false; }
     offsets = offsets.yx;
   }
   return true;
@@ -50,22 +50,28 @@ fn boxOfCluster(object: Object, cluster: Cluster) -> Box {
   let extent = size * vec3f(vec3u(1u) << positionBits(cluster)) * cluster.step * 0.5;
   // The centre is rounded to a float, which matters for a mesh far from its own origin.
   let center = cluster.origin + extent;
-  let rounding = abs(center) * 0x1p-23f;
+  let rounding = abs(center) * 0x1p-23f + displacementBound(object);
   let radius = (cluster.radius + length(rounding)) * greatestScale(object.relativeFromLocal);
   return Box(object.relativeFromLocal, center, extent + rounding, radius, object.state);
 }
 
 fn selectCluster(selection: ptr<function, Selection>, object: Object, batch: Item, place: u32) -> u32 {
   let cluster = clusterOf(object, batch.first + place);
-  // A root that stands alone has passed all tests as an instance. Only the choice of rasteriser needs its size.
   let isLone = batch.end == 1u;
+  if ((WITH_RAW && triangleCount(cluster) == 0u) || (!isLone && !isInCut(object, cluster))) { return 0u; }
+  // A root that stands alone has passed all tests as an instance, and a deformed cluster is known only to be within
+  // its instance. Only the choice of rasteriser needs their size.
+  let isTested = !isLone && !isDeformed(object);
   var pixelsAcross = 0.0;
-  if (!isLone || view.usesHardware != 0u) {
-    if (!isLone && !isInCut(object, cluster)) { return 0u; }
-    let box = boxOfCluster(object, cluster);
+  if (isTested || view.usesHardware != 0u) {
+    var box = boxOfCluster(object, cluster);
+    if (isDeformed(object)) {
+      let posed = loadMesh(object.geometry);
+      box = Box(box.relativeFromLocal, posed.center, box.extent * posed.stretch, 0.0, box.state);
+    }
     let footprint = footprintOf(box, view.clipFromRelative);
-    if (view.culling != 0u && (!footprint.inView || facesAway(box, cluster))) { return 0u; }
-    if (!isLone && isHidden(box)) { return SLOT_DEFERRED; }
+    if (isTested && view.culling != 0u && (!footprint.inView || facesAway(box, cluster))) { return 0u; }
+    if (isTested && isHidden(box)) { return SLOT_DEFERRED; }
     pixelsAcross = footprint.pixelsAcross;
   }
   return route(selection, place, object.slotOfRoot + batch.first + place, object.state, triangleCount(cluster), pixelsAcross);

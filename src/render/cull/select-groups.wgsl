@@ -7,10 +7,11 @@ fn selectChild(item: Item, height: u32, child: u32) {
   let range = Item(item.object, max(node * size, item.first), min((node + 1u) * size, item.end));
   if (range.first >= range.end) { return; }
   let object = objects[item.object];
-  let group = loadGroup(object.geometry + loadDirectory(object.geometry).nodeOffsets[height - 1u] + node);
+  let mesh = geometryOf(object);
+  let group = loadGroup(mesh + loadDirectory(mesh).nodeOffsets[height - 1u] + node);
   if (isGoodEnough(object, group, LOD_SLACK)) { return; }
-  let box = Box(object.relativeFromLocal, group.sphere.xyz, group.sphere.www, 0.0, object.state);
-  if (view.culling == 0u || isInFrustum(toClip(box, view.clipFromRelative))) { enqueue(height, range); }
+  let box = Box(object.relativeFromLocal, group.sphere.xyz, group.sphere.www + displacementBound(object), 0.0, object.state);
+  if (view.culling == 0u || isDeformed(object) || isInFrustum(toClip(box, view.clipFromRelative))) { enqueue(height, range); }
 }
 
 @compute @workgroup_size(GROUP_SIZE)

@@ -13,8 +13,10 @@ var<workgroup> slotsBeforeCell: atomic<u32>;
 fn objectOf(index: u32, placed: Placed, slotOfRoot: u32) -> Object {
   let rows = placed.box.relativeFromLocal;
   let mirrored = select(0u, IS_MIRRORED, determinant(axesOf(rows)) < 0.0);
-  let seed = (index * 0x9e3779b9u) & 0xffff0000u;
-  return Object(rows, slotOfRoot, placed.mesh.geometry, placed.material, placed.box.state | mirrored | (phase() * IS_LATE) | seed);
+  let tinted = select(0u, IS_TINTED, placed.instance.tint != 0u);
+  let state = placed.box.state | mirrored | tinted | (phase() * IS_LATE) | (index << STATE_BITS);
+  let geometry = select(placed.mesh.geometry, placed.instance.mesh, (state & IS_DEFORMED) != 0u);
+  return Object(rows, slotOfRoot, geometry, placed.instance.material, state);
 }
 
 fn heightFor(clusters: u32) -> u32 {

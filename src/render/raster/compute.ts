@@ -2,8 +2,8 @@ import type { Gpu } from '../../gpu/gpu.js';
 import { Feature, Stage } from '../layout.js';
 import type { Painting } from '../painting.js';
 import { definePass, type Pass } from '../pass.js';
-import type { Plan } from '../plan.js';
-import { triangleReads, triangleSources } from '../vertex/vertex.js';
+
+import { NO_DISPLACEMENT, triangleReads, triangleSources, VERTEX_FEATURES } from '../vertex/vertex.js';
 import source from './compute.wgsl';
 import mask from './mask.wgsl';
 import setUp from './set-up.wgsl';
@@ -19,7 +19,8 @@ function defineRaster(pixelType: string, write: string, directives?: string): Pa
     writes: ['counters', 'lists', 'visibility'],
     types: { visibility: `array<atomic<${pixelType}>>` },
     directives,
-    features: Feature.TEXTURES | Feature.MASKS | Feature.WIDENING | Feature.SPILL | Feature.SOFTWARE,
+    features: Feature.TEXTURES | Feature.MASKS | VERTEX_FEATURES | Feature.SOFTWARE,
+    hooks: NO_DISPLACEMENT,
     sources: [...triangleSources, snap, mask, setUp, setUpUnbounded, write, source],
   });
 }
@@ -27,13 +28,14 @@ function defineRaster(pixelType: string, write: string, directives?: string): Pa
 const onePass = defineRaster('vec2u', write64, 'enable atomic_vec2u_min_max;');
 const twoPasses = defineRaster('u32', write32);
 
-export function computeRasterFor({ hasAtomics64 }: Gpu, { counting }: Plan): Pass {
+export function computeRasterFor({ hasAtomics64 }: Gpu, counting: boolean): Pass {
   return hasAtomics64 && !counting ? onePass : twoPasses;
 }
 
 /** Draws the runs that cluster culling queued in this phase. */
 export function rasteriseInCompute(painting: Painting, stage: number): void {
-  const pass = computeRasterFor(painting.gpu, painting.plan);
+  const { counting, code } = painting.plan;
+  const pass = code.displacements.into(computeRasterFor(painting.gpu, counting));
   const { runs, manyRuns, shares } = painting.lists.groups;
   painting.dispatch(pass, stage, stage === Stage.LATE ? runs : manyRuns);
   painting.dispatch(pass, stage | Stage.SHARES, shares);
@@ -41,5 +43,5 @@ export function rasteriseInCompute(painting: Painting, stage: number): void {
 
 /** Call after the last phase. With 64-bit atomics the ids are there already. */
 export function writeComputeIds(painting: Painting): void {
-  if (computeRasterFor(painting.gpu, painting.plan) === twoPasses) rasteriseInCompute(painting, Stage.IDS);
+  if (computeRasterFor(painting.gpu, painting.plan.counting) === twoPasses) rasteriseInCompute(painting, Stage.IDS);
 }

@@ -8,7 +8,7 @@ import type { Painting } from '../painting.js';
 import { type BindingName, definePass, type Pass } from '../pass.js';
 import projection from '../projection.wgsl';
 import slots from '../slots.wgsl';
-import { triangleReads, triangleSources } from '../vertex/vertex.js';
+import { NO_DISPLACEMENT, triangleReads, triangleSources, VERTEX_FEATURES } from '../vertex/vertex.js';
 import source from './hardware.wgsl';
 import indices from './indices.wgsl';
 import mask from './mask.wgsl';
@@ -20,7 +20,7 @@ export const ID_FORMAT = 'r32uint';
 export const DEPTH_FORMAT = 'depth32float';
 export const BINS = Array.from({ length: BIN_COUNT }, (_, bin) => bin);
 /** A variant is the scene's features, with the bin above them. */
-const BIN_SHIFT = 8;
+const BIN_SHIFT = 16;
 const INDEXED_DRAW_BYTES = 20;
 
 export const orderRuns = definePass({
@@ -34,7 +34,8 @@ export const writeIndices = definePass({
   label: 'write indices',
   reads: [...triangleReads, 'lists'],
   writes: ['counters', 'indices'],
-  features: Feature.WIDENING | Feature.SPILL,
+  features: VERTEX_FEATURES,
+  hooks: NO_DISPLACEMENT,
   sources: [...triangleSources, indices, writeIndicesSource],
 });
 
@@ -43,7 +44,8 @@ export const hardwareRaster: Pass & RenderProgram<BindingName> = {
     label: 'hardware raster',
     reads: [...triangleReads, 'lists'],
     writes: [],
-    features: Feature.TEXTURES | Feature.MASKS | Feature.WIDENING | Feature.SPILL,
+    features: Feature.TEXTURES | Feature.MASKS | VERTEX_FEATURES,
+    hooks: NO_DISPLACEMENT,
     sources: [...triangleSources, snap, mask, indices, source],
   }),
   state(variant, module) {
@@ -62,7 +64,11 @@ export const hardwareRaster: Pass & RenderProgram<BindingName> = {
 /** In a scene with no masks their bins are empty, and borrow the opaque pipelines. */
 export function binVariant(bin: number, features: number): number {
   if (bin & State.MASKED && features & Feature.MASKS) return (bin << BIN_SHIFT) | (features & hardwareRaster.features);
-  return ((bin & ~State.MASKED) << BIN_SHIFT) | (features & (Feature.WIDENING | Feature.SPILL));
+  return ((bin & ~State.MASKED) << BIN_SHIFT) | (features & VERTEX_FEATURES);
+}
+
+export function binPipeline({ gpu, plan }: Painting, bin: number): GPURenderPipeline {
+  return gpu.pipelines.render(plan.code.displacements.into(hardwareRaster), binVariant(bin, plan.features));
 }
 
 /** Opens a render pass, `over` what the last one drew or afresh. `draw` returns the number of draws that it recorded. */
@@ -90,7 +96,7 @@ export function rasteriseInHardware(painting: Painting, stage: number, over: boo
     pass.setIndexBuffer(painting.bindings.indices, 'uint32');
     pass.setBindGroup(0, painting.bindGroup(hardwareRaster, stage));
     for (const bin of BINS) {
-      pass.setPipeline(painting.gpu.pipelines.render(hardwareRaster, binVariant(bin, painting.plan.features)));
+      pass.setPipeline(binPipeline(painting, bin));
       const at = (Counter.DRAWS + bin * DRAW_WORDS) * 4;
       pass.drawIndexedIndirect(counters, at);
       pass.drawIndirect(counters, at + INDEXED_DRAW_BYTES);

@@ -37,7 +37,7 @@ fn pull(index: u32) -> Pulled {
   if (isWidened(triangle)) {
     clip = clipCorners(triangle, localCorners(triangle))[corner % 3u];
   } else {
-    clip = project(triangle, localPosition(triangle, vertex));
+    clip = project(triangle, shapeVertex(triangle, vertex).position);
   }
   return Pulled(id, triangle, vertex, offEyePlane(snappedClip(clip)));
 }

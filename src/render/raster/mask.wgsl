@@ -3,7 +3,7 @@
 // A threshold that is spread evenly over neighbouring pixels (Roberts's R2 sequence) and over a view's samples, and
 // that differs from one surface to the next, so that layers do not cut the same holes.
 fn ditherThreshold(pixel: vec2u, state: u32, frontFacing: bool) -> f32 {
-  let seed = (state >> 16u) * 2u + u32(frontFacing);
+  let seed = ((recordOf(state) * 0x9e3779b9u) >> 16u) * 2u + u32(frontFacing);
   let noise = pixel.x * 0xc13fa9a9u + pixel.y * 0x91e10da5u + seed * 0x9e3779b9u;
   let order = (view.sampleIndex + (((noise * 0x85ebca6bu) ^ (seed * 0xc2b2ae35u)) >> 16u)) % view.sampleCount;
   return (f32(order) + (f32(noise >> 9u) + 0.5) / f32(1u << 23u)) / f32(view.sampleCount);

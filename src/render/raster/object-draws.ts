@@ -5,7 +5,7 @@ import { BufferUsage } from '../../gpu/usage.js';
 import { BIN_COUNT } from '../../scene/layout.js';
 import type { SceneStore } from '../../scene/store.js';
 import type { Painting } from '../painting.js';
-import { BINS, binVariant, DEPTH_FORMAT, hardwarePass, hardwareRaster, ID_FORMAT } from './hardware.js';
+import { BINS, binPipeline, DEPTH_FORMAT, hardwarePass, hardwareRaster, ID_FORMAT } from './hardware.js';
 
 /** For each bin, the arguments of its draws: vertex count, instance count, first vertex, first instance. */
 function listDraws({ instances, geometry }: SceneStore): number[][] {
@@ -18,7 +18,8 @@ function listDraws({ instances, geometry }: SceneStore): number[][] {
     const bin = (mesh.state | (instances.materialOf(index)?.state ?? 0)) % BIN_COUNT;
     const last = mesh.summary.full.clusters - 1;
     const header = mesh.placement.address * 4 + Directory.words + (mesh.summary.all.clusters - 1) * Cluster.words;
-    const lastTriangles = (geometry.u32[header + Cluster.at.counts] >> 8) & 255;
+    // The CPU has no count for a cluster that the GPU writes.
+    const lastTriangles = (geometry.u32[header + Cluster.at.counts] >> 8) & 255 || MAX_CLUSTER_TRIANGLES;
     draws[bin].push((last * MAX_CLUSTER_TRIANGLES + lastTriangles) * 3, 1, slot * MAX_CLUSTER_TRIANGLES * 3, 0);
     slot += last + 1;
   }
@@ -35,7 +36,7 @@ function recordDraws(
   let count = 0;
   encoder.setBindGroup(0, painting.bindGroup(hardwareRaster, 0));
   for (const [bin, args] of draws.entries()) {
-    encoder.setPipeline(painting.gpu.pipelines.render(hardwareRaster, binVariant(bin, painting.plan.features)));
+    encoder.setPipeline(binPipeline(painting, bin));
     for (let at = 0; at < args.length; at += 4) draw(args, at, count++);
   }
   return count;
@@ -55,7 +56,12 @@ export class DrawBundle {
   constructor(private readonly gpu: Gpu) {}
 
   draw(painting: Painting): void {
-    const key = [painting.store.drawVersion, painting.plan.features, painting.bindGroup(hardwareRaster, 0)];
+    const key = [
+      painting.store.drawVersion,
+      painting.plan.features,
+      painting.plan.code.displacements,
+      painting.bindGroup(hardwareRaster, 0),
+    ];
     if (!this.recorded?.key.every((part, i) => part === key[i])) {
       this.dispose();
       this.recorded = { key, ...this.record(painting) };

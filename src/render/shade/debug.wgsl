@@ -14,12 +14,12 @@ fn heat(share: f32) -> vec3f {
 fn debugColor(id: u32, pixel: vec2u) -> vec3f {
   if (view.debug == DEBUG_OVERDRAW) { return heat(log2(f32(id)) / 4.0); }
   let triangle = loadTriangle(id);
-  let cluster = triangle.data + (triangle.object.state & 0xffff0000u);
+  let cluster = triangle.data + recordOf(triangle.object.state) * 0x9e3779b9u;
   var color: vec3f;
   switch (view.debug) {
     case DEBUG_CLUSTERS: { color = scatteredColor(cluster); }
     case DEBUG_TRIANGLES: { color = scatteredColor(cluster * 131u + triangle.index); }
-    case DEBUG_LOD: { color = heat(1.0 - f32(levelOf(triangle.cluster)) / 8.0); }
+    case DEBUG_LOD: { color = heat(1.0 - f32(levelOf(triangle.cluster) % RAW_LEVEL) / 8.0); }
     default: {
       let inHardware = view.objectDraws != 0u || extractBits(lists[view.slotsAt + (id >> TRIANGLE_BITS)], SLOT_RUNS_SHIFT, SLOT_RUNS_BITS) > 0u;
       color = select(vec3f(0.0, 0.35, 1.0), vec3f(1.0, 0.35, 0.0), inHardware);

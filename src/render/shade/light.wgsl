@@ -21,9 +21,13 @@ fn ambientFrom(direction: vec3f) -> vec3f {
   return mix(view.groundColor, view.skyColor, saturate(direction.y * 0.5 + 0.5));
 }
 
+fn towardsEye(position: vec3f) -> vec3f {
+  return select(-view.forward, -directionOf(position + view.originFromEye), view.perspective == 1.0);
+}
+
 fn light(surface: Surface) -> vec3f {
   let n = surface.normal;
-  let toEye = select(-view.forward, -directionOf(surface.position + view.originFromEye), view.perspective == 1.0);
+  let toEye = towardsEye(surface.position);
   let halfway = directionOf(toEye + view.sunDirection);
   let nl = saturate(dot(n, view.sunDirection));
   let nv = clamp(abs(dot(n, toEye)), 1e-4, 1.0);

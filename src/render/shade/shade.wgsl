@@ -1,4 +1,7 @@
-// Shades each pixel once, and writes the picture.
+// Shades each pixel once, and writes the picture. The passes with users' code come first, and mark the pixels of their
+// `SHADER`. The plain one takes the rest, and so also stands in for code that has not compiled.
+
+const IS_SHADED = 1u << 31u;
 
 // Linear and premultiplied.
 fn colorAt(id: u32, pixel: vec2u) -> vec4f {
@@ -29,9 +32,14 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   if (any(pixel >= view.size)) { return; }
   var nearest = nearestAt(pixel, view.usesHardware != 0u);
   if (view.far < NO_DISTANCE && distanceAt(bitcast<f32>(nearest.y)) > view.far) { nearest = vec2u(0u); }
-  if (nearest.x == 0u && view.chunk.x > 0u) { return; }
+  if (nearest.x == 0u && (view.chunk.x > 0u || SHADER != 0u)) { return; }
+  if (SHADER != 0u) {
+    if (nearest.x >= IS_SHADED || loadMaterial(objectOfSlot(nearest.x >> TRIANGLE_BITS).material).shader != SHADER) { return; }
+    visibility[pixelAt(pixel)] = vec2u(nearest.x | IS_SHADED, nearest.y);
+  }
   // The next chunk's ids mean other triangles. It gets the depth alone, and shades only where it draws over that.
-  if (view.chunk.x + 1u < view.chunk.y) { visibility[pixelAt(pixel)] = vec2u(0u, nearest.y); }
+  if (SHADER == 0u && view.chunk.x + 1u < view.chunk.y) { visibility[pixelAt(pixel)] = vec2u(0u, nearest.y); }
+  if (nearest.x >= IS_SHADED) { return; }
   var color = colorAt(nearest.x, pixel);
   if (view.sampleCount > 1u || view.isComposited != 0u) { color = accumulate(pixel, color, nearest.y); }
   if (view.isComposited != 0u || any(view.origin + pixel >= textureDimensions(picture))) { return; }

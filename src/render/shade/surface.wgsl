@@ -11,22 +11,10 @@ struct Surface {
   unlit: bool,
 }
 
-// Safe for a vector of any length, zero too.
-fn directionOf(vector: vec3f) -> vec3f {
-  let longest = max(abs(vector.x), max(abs(vector.y), abs(vector.z)));
-  return select(vec3f(0.0, 1.0, 0.0), normalize(vector / longest), longest > 0.0);
-}
-
 // `edges` are the triangle's two from its first corner, relative to the eye.
-fn frontNormal(triangle: Triangle, weights: Weights, edges: mat2x3f) -> vec3f {
-  if (!hasAttribute(triangle, HAS_NORMAL)) { return directionOf(cross(edges[0], edges[1])); }
-  let v = triangle.corners;
-  let local = mat3x3f(vertexNormal(triangle, v.x), vertexNormal(triangle, v.y), vertexNormal(triangle, v.z)) * weights.at;
-  return directionOf(cofactors(axesOf(triangle.object.relativeFromLocal)) * local) * mirrorSign(triangle);
-}
-
-fn mirrorSign(triangle: Triangle) -> f32 {
-  return select(1.0, -1.0, hasState(triangle, IS_MIRRORED));
+fn frontNormal(triangle: Triangle, normal: vec3f, edges: mat2x3f) -> vec3f {
+  if (all(normal == vec3f(0.0))) { return directionOf(cross(edges[0], edges[1])); }
+  return directionOf(cofactors(axesOf(triangle.object.relativeFromLocal)) * normal) * mirrorSign(triangle);
 }
 
 // Tangent and bitangent: the mesh's own, or else the directions of u and of up in the normal map.
@@ -35,7 +23,7 @@ fn tangentFrame(triangle: Triangle, weights: Weights, edges: mat2x3f, normal: ve
   var handedness: f32;
   if (hasAttribute(triangle, HAS_TANGENT)) {
     let v = triangle.corners;
-    let given = mat3x4f(vertexTangent(triangle, v.x), vertexTangent(triangle, v.y), vertexTangent(triangle, v.z)) * weights.at;
+    let given = mat3x4f(shapeVertex(triangle, v.x).tangent, shapeVertex(triangle, v.y).tangent, shapeVertex(triangle, v.z).tangent) * weights.at;
     tangent = axesOf(triangle.object.relativeFromLocal) * given.xyz;
     handedness = select(1.0, -1.0, given.w < 0.0) * mirrorSign(triangle);
   } else {
@@ -53,16 +41,20 @@ fn tangentFrame(triangle: Triangle, weights: Weights, edges: mat2x3f, normal: ve
 
 fn surfaceAt(id: u32, pixel: vec2u) -> Surface {
   let triangle = loadTriangle(id);
-  let local = localCorners(triangle);
+  let a = shapeVertex(triangle, triangle.corners.x);
+  let b = shapeVertex(triangle, triangle.corners.y);
+  let c = shapeVertex(triangle, triangle.corners.z);
+  let local = mat3x3f(a.position, b.position, c.position);
   let weights = weightsAt(clipCorners(triangle, local), pixel);
   let edges = axesOf(triangle.object.relativeFromLocal) * mat2x3f(local[1] - local[0], local[2] - local[0]);
   let material = loadMaterial(triangle.object.material);
 
+  let tint = tintOf(triangle.object);
   var surface = Surface(
     vec4f(local[0], 1.0) * triangle.object.relativeFromLocal + edges * weights.at.yz,
-    frontNormal(triangle, weights, edges),
-    material.baseColor.rgb * (cornerColors(triangle) * weights.at).rgb,
-    material.emissive,
+    frontNormal(triangle, mat3x3f(a.normal, b.normal, c.normal) * weights.at, edges),
+    material.baseColor.rgb * (cornerColors(triangle) * weights.at).rgb * tint,
+    material.emissive * tint,
     material.metallic,
     material.roughness,
     1.0,
@@ -96,5 +88,5 @@ fn surfaceAt(id: u32, pixel: vec2u) -> Surface {
     }
   }
   if (!weights.frontFacing && hasState(triangle, IS_TWO_SIDED) && !isWidened(triangle)) { surface.normal *= -1.0; }
-  return surface;
+  return customise(surface, triangle, weights, local * weights.at, pixel);
 }

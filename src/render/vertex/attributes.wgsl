@@ -6,14 +6,19 @@ fn hasAttribute(triangle: Triangle, flag: u32) -> bool {
 
 // The bit at which a vertex's attribute starts. Its stream follows the positions and the streams before it.
 fn attributeAt(cluster: Cluster, flag: u32, bits: u32, vertex: u32) -> u32 {
-  let before = (vec4u(attributesOf(cluster) & (flag - 1u)) & vec4u(HAS_NORMAL, HAS_TANGENT, HAS_UV0, HAS_UV1)) != vec4u(0u);
-  let skipped = dot(vec4u(before), vec4u(BITS_OF_NORMAL, BITS_OF_TANGENT, BITS_OF_UV0, BITS_OF_UV1));
+  if (isRaw(cluster)) { return (vertex + select(select(RAW_COLOR, RAW_UV, flag == HAS_UV0), RAW_NORMAL, flag == HAS_NORMAL)) * 32u; }
+  let before = vec4u(attributesOf(cluster) & (flag - 1u));
+  var skipped = dot(min(before & vec4u(HAS_NORMAL, HAS_TANGENT, HAS_UV0, HAS_UV1), vec4u(1u)), vec4u(BITS_OF_NORMAL, BITS_OF_TANGENT, BITS_OF_UV0, BITS_OF_UV1));
+  skipped += dot(min(before.xyz & vec3u(HAS_COLOR, HAS_SKIN0, HAS_SKIN1), vec3u(1u)), vec3u(BITS_OF_COLOR, BITS_OF_SKIN0, BITS_OF_SKIN1));
   return positionAt(cluster, vertexCount(cluster)) + skipped * vertexCount(cluster) + vertex * bits;
 }
 
+fn attributeWord(triangle: Triangle, flag: u32, bits: u32, vertex: u32, word: u32) -> u32 {
+  return geometryBits(triangle.data + word, attributeAt(triangle.cluster, flag, bits, vertex));
+}
+
 fn readPair(triangle: Triangle, flag: u32, vertex: u32) -> vec2u {
-  let bit = attributeAt(triangle.cluster, flag, 64u, vertex);
-  return vec2u(geometryBits(triangle.data, bit), geometryBits(triangle.data + 1u, bit));
+  return vec2u(attributeWord(triangle, flag, 64u, vertex, 0u), attributeWord(triangle, flag, 64u, vertex, 1u));
 }
 
 fn unpackOctahedral(packed: u32) -> vec3f {
@@ -23,11 +28,11 @@ fn unpackOctahedral(packed: u32) -> vec3f {
 }
 
 fn vertexNormal(triangle: Triangle, vertex: u32) -> vec3f {
-  return unpackOctahedral(geometryBits(triangle.data, attributeAt(triangle.cluster, HAS_NORMAL, BITS_OF_NORMAL, vertex)));
+  return unpackOctahedral(attributeWord(triangle, HAS_NORMAL, BITS_OF_NORMAL, vertex, 0u));
 }
 
 fn vertexTangent(triangle: Triangle, vertex: u32) -> vec4f {
-  let packed = geometryBits(triangle.data, attributeAt(triangle.cluster, HAS_TANGENT, BITS_OF_TANGENT, vertex));
+  let packed = attributeWord(triangle, HAS_TANGENT, BITS_OF_TANGENT, vertex, 0u);
   return vec4f(unpackOctahedral(packed), 1.0 - 2.0 * f32((packed >> 24u) & 1u));
 }
 

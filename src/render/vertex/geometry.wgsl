@@ -25,12 +25,13 @@ fn geometryBits(wordAddress: u32, bit: u32) -> u32 {
 }
 
 fn clusterOf(object: Object, index: u32) -> Cluster {
-  return loadCluster(object.geometry + QUADS_OF_DIRECTORY + index * QUADS_OF_CLUSTER);
+  return loadCluster(geometryOf(object) + QUADS_OF_DIRECTORY + index * QUADS_OF_CLUSTER);
 }
 
 fn vertexCount(cluster: Cluster) -> u32 { return cluster.counts & 255u; }
 fn triangleCount(cluster: Cluster) -> u32 { return (cluster.counts >> 8u) & 255u; }
 fn indexBits(cluster: Cluster) -> u32 { return (cluster.counts >> 16u) & 255u; }
 fn levelOf(cluster: Cluster) -> u32 { return cluster.counts >> 24u; }
+fn isRaw(cluster: Cluster) -> bool { return WITH_RAW && levelOf(cluster) == RAW_LEVEL; }
 fn positionBits(cluster: Cluster) -> vec3u { return (vec3u(cluster.widths) >> vec3u(0u, 8u, 16u)) & vec3u(255u); }
 fn attributesOf(cluster: Cluster) -> u32 { return cluster.widths >> 24u; }

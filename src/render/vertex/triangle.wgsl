@@ -21,19 +21,35 @@ fn isWidened(triangle: Triangle) -> bool {
   return WITH_WIDENING && hasState(triangle, IS_WIDENED);
 }
 
+fn mirrorSign(triangle: Triangle) -> f32 {
+  return select(1.0, -1.0, hasState(triangle, IS_MIRRORED));
+}
+
 fn loadTriangle(id: u32) -> Triangle {
   return triangleOfSlot(id >> TRIANGLE_BITS, id % (1u << TRIANGLE_BITS));
 }
 
+fn objectOfSlot(slot: u32) -> Object {
+  return objects[lists[view.slotsAt + slot] & OBJECT_MASK];
+}
+
 fn triangleOfSlot(slot: u32, index: u32) -> Triangle {
-  let object = objects[lists[view.slotsAt + slot] & OBJECT_MASK];
+  let object = objectOfSlot(slot);
   let cluster = clusterOf(object, slot - object.slotOfRoot);
-  let data = object.geometry * 4u + cluster.dataOffset;
-  let bits = indexBits(cluster);
-  let packed = geometryBits(data, min(index, triangleCount(cluster) - 1u) * 3u * bits);
+  let data = geometryOf(object) * 4u + cluster.dataOffset;
+  let first = select(0u, index * 3u, index < triangleCount(cluster));
   let reversed = (object.state & (IS_MIRRORED | IS_WIDENED)) == IS_MIRRORED;
-  let corners = (vec3u(packed) >> (select(vec3u(0u, 1u, 2u), vec3u(0u, 2u, 1u), reversed) * bits)) & vec3u((1u << bits) - 1u);
-  return Triangle(index < triangleCount(cluster), object, cluster, index, data, corners);
+  let order = select(vec3u(0u, 1u, 2u), vec3u(0u, 2u, 1u), reversed);
+  var corners: vec3u;
+  if (isRaw(cluster)) {
+    let at = data + first + order;
+    corners = vec3u(geometryWord(at.x), geometryWord(at.y), geometryWord(at.z));
+  } else {
+    let bits = indexBits(cluster);
+    corners = (vec3u(geometryBits(data, first * bits)) >> (order * bits)) & vec3u((1u << bits) - 1u);
+  }
+  // The GPU gives a triangle that it has refused offsets of 0.
+  return Triangle(index < triangleCount(cluster) && !(isRaw(cluster) && corners.x == 0u), object, cluster, index, data, corners);
 }
 
 // The bit of the cluster's data at which a vertex's position starts.
@@ -41,7 +57,8 @@ fn positionAt(cluster: Cluster, vertex: u32) -> u32 {
   return triangleCount(cluster) * 3u * indexBits(cluster) + vertex * dot(positionBits(cluster), vec3u(1u));
 }
 
-fn localPosition(triangle: Triangle, vertex: u32) -> vec3f {
+fn storedPosition(triangle: Triangle, vertex: u32) -> vec3f {
+  if (isRaw(triangle.cluster)) { return bitcast<vec3f>(geometryQuad((triangle.data + vertex) / 4u).xyz); }
   let bits = positionBits(triangle.cluster);
   let bit = positionAt(triangle.cluster, vertex);
   let at = triangle.data + (bit >> 5u);
@@ -54,17 +71,12 @@ fn localPosition(triangle: Triangle, vertex: u32) -> vec3f {
   return fma(vec3f(steps), vec3f(triangle.cluster.step), triangle.cluster.origin);
 }
 
-fn localCorners(triangle: Triangle) -> mat3x3f {
-  let v = triangle.corners;
-  return mat3x3f(localPosition(triangle, v.x), localPosition(triangle, v.y), localPosition(triangle, v.z));
-}
-
 fn project(triangle: Triangle, local: vec3f) -> vec4f {
   let clip = view.clipFromRelative * vec4f(vec4f(local, 1.0) * triangle.object.relativeFromLocal, 1.0);
   return vec4f(clip.xy, fitDepth(clip.z, depthRanges[viewIndex].xy), clip.w);
 }
 
-// A line is the triangles aab and bba. Moves a corner out by half a pixel each way, to make them a rectangle.
+// A line is the triangles aab and bba. Moves a corner out by half the width each way, to make them a rectangle.
 fn widen(triangle: Triangle, corners: mat3x4f, corner: u32) -> vec4f {
   let a = corners[0];
   let b = corners[2];
@@ -75,7 +87,9 @@ fn widen(triangle: Triangle, corners: mat3x4f, corner: u32) -> vec4f {
   let isPoint = triangle.corners.x == triangle.corners.z || longest < 1e-6 * abs(a.w * b.w);
   let along = normalize(select(run / longest, vec2f(1.0 - 2.0 * f32(triangle.index & 1u), 0.0), isPoint));
   let offset = select(-along, along, corner == 2u) + vec2f(-along.y, along.x) * select(-1.0, 1.0, corner == 1u);
-  return vec4f(clip.xy + offset / vec2f(view.size) * clip.w, clip.zw);
+  let material = loadMaterial(triangle.object.material);
+  let width = select(material.lineWidth, material.pointSize, triangle.corners.x == triangle.corners.z);
+  return vec4f(clip.xy + offset * width / vec2f(view.size) * clip.w, clip.zw);
 }
 
 fn clipCorners(triangle: Triangle, local: mat3x3f) -> mat3x4f {

@@ -1,32 +1,55 @@
-import { Cluster } from '../../geometry/layout.js';
-import { Material, TextureSlot } from '../../scene/layout.js';
+import { Cluster, Directory, Level, LodBounds } from '../../geometry/layout.js';
+import library from '../../scene/code/library.wgsl';
+import { Anchor, Instance, Joint, Material, Mesh, Pose, TextureSlot } from '../../scene/layout.js';
 import { textureLayout } from '../../scene/textures/layout.js';
 import pages from '../../scene/textures/pages.wgsl';
 import sample from '../../scene/textures/sample.wgsl';
+import { Feature } from '../layout.js';
+import object from '../object.wgsl';
 import { ATLAS, type BindingName, GEOMETRY } from '../pass.js';
 import projection from '../projection.wgsl';
 import slots from '../slots.wgsl';
 import attributes from './attributes.wgsl';
+import deform from './deform.wgsl';
 import geometry from './geometry.wgsl';
+import instance from './instance.wgsl';
 import interpolate from './interpolate.wgsl';
 import material from './material.wgsl';
 import triangle from './triangle.wgsl';
 
-export const geometrySources = [Cluster.loaderFrom((at) => `geometryQuad(${at})`), geometry];
+export const instanceLoader = Instance.loaderFrom((at) => `instances[${at}]`);
+export const tableLoaders = [Anchor, Mesh, Pose, Joint, Level, Material, TextureSlot]
+  .map((record) => record.loaderFrom((at) => `tables[${at}]`))
+  .join('');
+
+export const geometrySources = [
+  ...[Directory, Cluster, LodBounds].map((record) => record.loaderFrom((at) => `geometryQuad(${at})`)),
+  tableLoaders,
+  object,
+  geometry,
+];
 
 /** What a pass needs to get from a triangle's id to its vertices, material and textures. It must bind `lists` too. */
-export const triangleReads: BindingName[] = ['tables', ...GEOMETRY, 'objects', ...ATLAS];
+export const triangleReads: BindingName[] = ['tables', ...GEOMETRY, 'objects', 'instances', ...ATLAS];
+/** The features that finding a vertex depends on. */
+export const VERTEX_FEATURES = Feature.WIDENING | Feature.SPILL | Feature.POSES | Feature.RAW;
+/** The hook of a pass that has no user's displacement. */
+export const NO_DISPLACEMENT = `const WITH_DISPLACEMENT = false;
+fn displace(object: Object, vertex: Vertex) -> Vertex { return vertex; }\n`;
 
 export const triangleSources = [
   ...geometrySources,
-  ...[Material, TextureSlot].map((record) => record.loaderFrom((at) => `tables[${at}]`)),
+  instanceLoader,
   textureLayout,
   pages,
   sample,
+  library,
   projection,
   slots,
   triangle,
   attributes,
+  deform,
+  instance,
   interpolate,
   material,
 ];

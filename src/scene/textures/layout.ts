@@ -30,5 +30,6 @@ export const textureLayout = [
   wgslConstants(numbered(WRAPS), 'WRAP_'),
   wgslConstants(numbered(FILTERS), 'FILTER_'),
   wgslConstants(numbered(MIP_FILTERS), 'MIP_'),
+  'alias TextureId = u32;',
   TextureRecord.loaderFrom((at) => `tables[${at}]`),
 ].join('');

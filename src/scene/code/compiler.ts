@@ -1,0 +1,56 @@
+import type { DrawlessError } from '../../errors.js';
+import type { Pipelines } from '../../gpu/pipelines.js';
+import type { ComputeProgram, Program } from '../../gpu/program.js';
+
+/** Compiles programs that hold users' code between frames, which go on without them. */
+export class Compiler {
+  private readonly started = new WeakMap<Program, Set<number>>();
+  private readonly failed = new WeakSet<Program>();
+  private readonly pending = new Set<Promise<void>>();
+  private failure: DrawlessError | undefined;
+
+  constructor(
+    private readonly pipelines: Pipelines,
+    private readonly signal: AbortSignal,
+    private readonly onError: (error: DrawlessError) => void,
+  ) {}
+
+  get busy(): boolean {
+    return this.pending.size > 0;
+  }
+
+  /** Whether a variant can be used now. If not, it is on its way, or its mistake has been reported. */
+  has(program: ComputeProgram, variant: number): boolean {
+    if (this.pipelines.isReady(program, variant)) return true;
+    const variants = this.started.get(program) ?? new Set();
+    if (variants.has(variant) || this.failed.has(program)) return false;
+    this.started.set(program, variants.add(variant));
+    const compiling = this.compile(program, variant).finally(() => this.pending.delete(compiling));
+    this.pending.add(compiling);
+    return false;
+  }
+
+  async settled(): Promise<void> {
+    while (this.busy) await Promise.all(this.pending);
+  }
+
+  /** Throws the first mistake since the last call. */
+  check(): void {
+    const { failure } = this;
+    this.failure = undefined;
+    if (failure) throw failure;
+  }
+
+  private async compile(program: ComputeProgram, variant: number): Promise<void> {
+    // In Node, parsing a module holds the thread, so not even that happens in a frame.
+    await new Promise((resolve) => setTimeout(resolve));
+    try {
+      if (!this.signal.aborted) await this.pipelines.prepare(program, variant);
+    } catch (error) {
+      if (this.signal.aborted || this.failed.has(program)) return;
+      this.failed.add(program);
+      this.failure ??= error as DrawlessError;
+      this.onError(error as DrawlessError);
+    }
+  }
+}

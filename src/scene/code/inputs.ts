@@ -1,0 +1,74 @@
+import { checkInteger, invalid } from '../../check.js';
+import { DrawlessError } from '../../errors.js';
+import type { Gpu } from '../../gpu/gpu.js';
+import { BufferUsage } from '../../gpu/usage.js';
+import type { UserCode } from '../../gpu/user-code.js';
+import type { Value } from './values.js';
+
+/** What the user's code reads besides its arguments. */
+export interface ShaderInputs {
+  /** The members of `params`. */
+  params?: Record<string, Value>;
+  /** One for each `var<storage>` or `var<uniform>` that the code declares, under its name. */
+  buffers?: Record<string, GPUBuffer>;
+}
+
+/** A `u32` on the GPU. The buffer needs the usage `COPY_SRC`. */
+export interface GpuCount {
+  buffer: GPUBuffer;
+  /** In bytes. Default 0. */
+  offset?: number;
+}
+
+export function isBuffer(value: unknown): value is GPUBuffer {
+  return typeof (value as GPUBuffer | undefined)?.mapAsync === 'function';
+}
+
+export function checkBuffer(
+  gpu: Gpu,
+  name: string,
+  buffer: GPUBuffer,
+  usage: keyof typeof BufferUsage,
+  leastBytes = 4,
+): GPUBuffer {
+  if (!isBuffer(buffer) || !(buffer.usage & BufferUsage[usage]))
+    throw invalid(`${name} must be a GPUBuffer with the usage ${usage}`);
+  if (buffer.size < leastBytes) throw invalid(`${name} must hold ${leastBytes} bytes, and holds ${buffer.size}`);
+  const most = { STORAGE: gpu.maxBindingBytes, UNIFORM: gpu.device.limits.maxUniformBufferBindingSize }[
+    usage as string
+  ];
+  if (most && buffer.size > most)
+    throw new DrawlessError('limit', `${name} holds ${buffer.size} bytes, and this device binds at most ${most}`);
+  return buffer;
+}
+
+export function checkCount(gpu: Gpu, count: GpuCount | undefined): Required<GpuCount> | undefined {
+  if (!count) return undefined;
+  const { buffer, offset = 0 } = count;
+  checkInteger('countFrom.offset / 4', offset / 4, 0);
+  return { buffer: checkBuffer(gpu, 'countFrom.buffer', buffer, 'COPY_SRC', offset + 4), offset };
+}
+
+/** The buffers by their names in the module: `current`, with those that are given. `taken` storage bindings are ours. */
+export function bindBuffers(
+  gpu: Gpu,
+  code: UserCode | undefined,
+  taken: number,
+  given: ShaderInputs['buffers'] = {},
+  current: Record<string, GPUBuffer> = {},
+): Record<string, GPUBuffer> {
+  const unknown = Object.keys(given).find((name) => !code?.buffers.has(name));
+  if (unknown)
+    throw invalid(`buffers.${unknown} is not declared in the code, as in "var<storage> ${unknown}: array<f32>;"`);
+  if (!code) return {};
+  const room = gpu.device.limits.maxStorageBuffersPerShaderStage - taken;
+  const wanted = [...code.buffers.values()].filter((type) => type !== 'uniform').length;
+  if (wanted > room)
+    throw new DrawlessError('limit', `The code declares ${wanted} storage buffers, and this device leaves it ${room}`);
+  return Object.fromEntries(
+    [...code.buffers].map(([name, type]) => {
+      const buffer = given[name] ?? current[code.name(name)];
+      return [code.name(name), checkBuffer(gpu, `buffers.${name}`, buffer, type === 'uniform' ? 'UNIFORM' : 'STORAGE')];
+    }),
+  );
+}

@@ -1,0 +1,90 @@
+import { checkInteger } from '../check.js';
+import { DrawlessError } from '../errors.js';
+import type { Bounds } from '../geometry/bounds.js';
+import { Animated } from './animation/animated.js';
+import type { Animation } from './animation/clips.js';
+import type { Players } from './animation/players.js';
+import type { Rig } from './animation/rig.js';
+import { type PosedPart, Troupe } from './animation/troupe.js';
+import type { ShaderInputs } from './code/inputs.js';
+import { addInstances, type Instances, type InstancesOptions, type InstancesSource, type Which } from './instances.js';
+import type { Material } from './material.js';
+import { addNode, SceneNode } from './node.js';
+
+export type CrowdOptions = Omit<InstancesOptions, 'mesh' | 'material'>;
+
+/** Nothing hangs from a crowd's nodes, so the address that ends their chains need only be none of theirs. */
+const NO_ANCHOR = 0;
+
+/** Many copies of a model, each with its own transform and animation. Made by `model.addInstances`. */
+export class Crowd extends Animated {
+  /** The node above all copies. Its children are a set for each part of the model. */
+  readonly root: SceneNode;
+  readonly count: number;
+  readonly animations: readonly Animation[];
+  private readonly sets: Instances[];
+  private troupe: Troupe | undefined;
+
+  /** @internal */
+  constructor(rig: Rig, parts: (PosedPart & { material: Material })[], options: CrowdOptions) {
+    super();
+    const { store } = rig;
+    const { parent, name, extras, matrix, position, rotation, scale, ...placing } = options;
+    this.count = checkInteger('count', options.count, 0);
+    this.animations = rig.clips.animations;
+    this.root = addNode(
+      store,
+      { parent, name, extras, matrix, position, rotation, scale },
+      (node) => new SceneNode(store, node),
+    );
+    try {
+      const troupe = new Troupe(rig, parts, this.count, NO_ANCHOR);
+      this.troupe = troupe;
+      this.sets = parts.map(({ mesh, material }) =>
+        addInstances(store, { ...placing, mesh, material, parent: this.root }),
+      );
+    } catch (error) {
+      this.root.remove();
+      this.troupe?.dispose();
+      throw error;
+    }
+    for (const [i, set] of this.sets.entries()) set.pose(this.troupe.posedMeshOf(i), this.troupe.blockQuads);
+    this.root.onRemove(() => {
+      for (const set of this.sets) set.remove();
+      this.troupe?.dispose();
+      this.troupe = undefined;
+    });
+  }
+
+  /** These four are as on `Instances`, for whole copies of the model. */
+  setTransforms(matrices: ArrayLike<number>, which?: Which): void {
+    for (const set of this.sets) set.setTransforms(matrices, which);
+  }
+
+  setColors(colors: ArrayLike<number>, which?: Which): void {
+    for (const set of this.sets) set.setColors(colors, which);
+  }
+
+  setSource(source: InstancesSource): void {
+    for (const set of this.sets) set.setSource(source);
+  }
+
+  setInputs(inputs: ShaderInputs): void {
+    for (const set of this.sets) set.setInputs(inputs);
+  }
+
+  /** Of the rest pose. */
+  bounds(): Bounds {
+    return this.root.bounds();
+  }
+
+  dispose(): void {
+    this.root.remove();
+  }
+
+  /** @internal */
+  protected get players(): Players {
+    if (!this.troupe) throw new DrawlessError('disposed', 'The crowd was disposed');
+    return this.troupe.players;
+  }
+}

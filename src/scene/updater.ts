@@ -1,0 +1,55 @@
+import type { ComputeProgram } from '../gpu/program.js';
+import type { Recorder } from '../gpu/recorder.js';
+import type { SceneBuffers } from './heaps.js';
+import type { SceneStore } from './store.js';
+import type { AtlasBindings } from './textures/atlas.js';
+
+export interface SceneBindings extends SceneBuffers {
+  textures: AtlasBindings;
+}
+
+interface Disposable {
+  dispose(): void;
+}
+
+/** Writes part of the scene on the GPU, after a frame's uploads and before its views. */
+export abstract class Updater {
+  /** Those of our own that it will need. */
+  abstract readonly programs: ComputeProgram[];
+  /** Whether it runs in every frame, or only when it is out of date. */
+  protected isContinuous = false;
+  private lastFrame: Recorder | undefined;
+  private readonly owned: Disposable[] = [];
+
+  constructor(protected readonly store: SceneStore) {
+    store.updaters.add(this);
+  }
+
+  /** Call when what it reads has changed, or when an upload will overwrite what it wrote. */
+  invalidate(): void {
+    this.lastFrame = undefined;
+  }
+
+  /** Returns whether it was due. */
+  update(scene: SceneBindings): boolean {
+    const { recorder } = this.store.gpu;
+    const { lastFrame } = this;
+    if (lastFrame && !lastFrame.aborted && (!this.isContinuous || lastFrame === recorder)) return false;
+    this.lastFrame = recorder;
+    this.record(scene);
+    return true;
+  }
+
+  dispose(): void {
+    this.store.updaters.delete(this);
+    for (const item of this.owned.splice(0)) item.dispose();
+  }
+
+  /** Makes `dispose` free it too. */
+  protected own<T extends Disposable>(item: T): T {
+    this.owned.push(item);
+    return item;
+  }
+
+  protected abstract record(scene: SceneBindings): void;
+}
