@@ -10,7 +10,7 @@ fn place(index: u32) {
   let arm = f32(index % 3u) * 2.094 + radius * 0.07 + (chance.y * 2.0 - 1.0) * abs(chance.y * 2.0 - 1.0) * 1.3;
   let angle = arm + time * 3.0 / sqrt(radius);
   instance.position = vec3f(cos(angle) * radius, (chance.z - 0.5) * (14.0 - radius * 0.1), sin(angle) * radius);
-  instance.scale = vec3f(0.08 + 0.3 * pow(chance.w, 12.0));
+  instance.scale = vec3f(0.1 + 0.3 * pow(chance.w, 12.0));
   instance.color = mix(vec3f(1.0, 0.45, 0.12), vec3f(0.15, 0.4, 1.0), chance.x) * select(0.8, 12.0, index % 16u == 0u);
 }`;
 

@@ -1,7 +1,7 @@
 // The one vertex function: decode, morph, skin, displace. It runs after culling, for rasterising and shading alike,
 // and each of them pays only for the members that it reads.
 
-// In the mesh's own space. What the mesh lacks is zero.
+// In the mesh's own space. Directions can have any length, and what the mesh lacks is zero.
 struct Shaped { position: vec3f, normal: vec3f, tangent: vec4f }
 
 fn morph(triangle: Triangle, index: u32, pose: Pose, given: Shaped) -> Shaped {
@@ -29,8 +29,8 @@ fn skin(triangle: Triangle, index: u32, pose: Pose, given: Shaped) -> Shaped {
   let handedness = select(1.0, -1.0, determinant(linear) < 0.0);
   return Shaped(
     vec4f(given.position, 1.0) * rows,
-    directionOf(cofactors(linear) * given.normal) * length(given.normal) * handedness,
-    vec4f(directionOf(linear * given.tangent.xyz), given.tangent.w * handedness),
+    cofactors(linear) * given.normal * handedness,
+    vec4f(linear * given.tangent.xyz, given.tangent.w * handedness),
   );
 }
 
@@ -50,7 +50,7 @@ fn shapeVertex(triangle: Triangle, index: u32) -> Shaped {
     if (hasAttribute(triangle, HAS_SKIN0) && pose.joints != 0u) { vertex = skin(triangle, index, pose, vertex); }
   }
   if (WITH_DISPLACEMENT && hasState(triangle, IS_DISPLACED)) {
-    var given = Vertex(vertex.position, vertex.normal, vertexUv(triangle, index, 0u), vertexColor(triangle, index));
+    var given = Vertex(vertex.position, directionOf(vertex.normal), vertexUv(triangle, index, 0u), vertexColor(triangle, index));
     if (!hasAttribute(triangle, HAS_NORMAL) && !isWidened(triangle)) { given.normal = storedFaceNormal(triangle); }
     let moved = displace(triangle.object, given);
     // Culling counts on the bound, so it is enforced.
