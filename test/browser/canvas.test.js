@@ -1,20 +1,11 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { chromium } from 'playwright-core';
+import { readdirSync, readFileSync } from 'node:fs';
+
 import sharp from 'sharp';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { findChromium } from '../../scripts/setup.js';
+import { afterEach, beforeAll, expect, test } from 'vitest';
+import { projectFile, useChromium } from '../support/chromium.js';
 import { compressedQuad, dataUri, encodeImage, quadGltf } from '../support/gltf.js';
 import { expectColor, GREEN, image, middleOf, pixelAt, QUADRANTS, quadrantsOf } from '../support/pictures.js';
 import { useServer } from '../support/server.js';
-
-const FLAGS = [
-  '--enable-unsafe-webgpu',
-  '--enable-features=Vulkan',
-  '--use-angle=swiftshader',
-  '--use-vulkan=swiftshader',
-  '--use-webgpu-adapter=swiftshader',
-  '--disable-quic',
-];
 
 const PAGE = `<!doctype html><link rel="icon" href="data:,"><body style="margin: 0; background: #f0f"><canvas></canvas>
 <script type="module">
@@ -54,35 +45,23 @@ const FILES = {
     ),
   ),
 };
-const server = useServer(
-  (path) => FILES[path] ?? (path.startsWith('/dist/') && existsSync(`.${path}`) ? readFileSync(`.${path}`) : undefined),
-);
+const server = useServer((path) => FILES[path] ?? projectFile(path));
+const browser = useChromium();
 const SQUARE = { width: 64, height: 64 };
-const problems = [];
-let browser;
 let page;
 
 beforeAll(async () => {
-  browser = await chromium.launch({ executablePath: findChromium(), args: FLAGS });
-  page = await browser.newPage();
-  page.on('pageerror', (error) => problems.push(error.message));
-  page.on('console', (message) => ['warning', 'error'].includes(message.type()) && problems.push(message.text()));
+  ({ page } = browser);
   await page.goto(`${server.url}/index.html`);
   await page.evaluate(() => window.ready);
 });
-afterEach(async () => {
-  await page.evaluate(() => renderer.finished());
-  expect(problems.splice(0)).toEqual([]);
-});
-afterAll(() => browser?.close());
+afterEach(() => page.evaluate(() => renderer.finished()));
 
 const show = (source, size = SQUARE) => page.evaluate((args) => window.show(...args), [source, size]);
 
 async function screenshot() {
   await page.evaluate(() => renderer.finished());
-  const png = await page.locator('canvas').screenshot();
-  const { data, info } = await sharp(png).ensureAlpha().raw().toBuffer({ resolveWithObject: true });
-  return { ...info, data };
+  return browser.screenshot();
 }
 
 test('a model shows on a canvas, over the page, and no decoder is fetched for it', async () => {
