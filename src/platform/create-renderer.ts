@@ -4,7 +4,7 @@ import { requestDevice } from '../gpu/device.js';
 import { type FrameOptions, Gpu } from '../gpu/gpu.js';
 import { LEAST_SUBPIXEL_BITS } from '../gpu/subpixel.js';
 import { DEFAULT_SPLIT_PIXELS } from '../render/calibrate.js';
-import { Renderer } from '../render/renderer.js';
+import { Renderer, type RendererParts } from '../render/renderer.js';
 import { FileLoader } from './file-loader.js';
 import type { OpenAdapter, Platform } from './platform.js';
 
@@ -21,25 +21,37 @@ export interface RendererOptions extends FrameOptions {
 
 export async function createRendererOn(platform: Platform, options: RendererOptions): Promise<Renderer> {
   const { splitPixels } = options;
-  const [opened] = await Promise.all([options.device ? undefined : platform.openAdapter(), geometryReady]);
-  let device = options.device;
+  // First, so that its worker starts while the device does.
+  const loader = new FileLoader(platform);
+  let { device } = options;
+  let opened: OpenAdapter | undefined;
   let renderer: Renderer | undefined;
+  const release = () => {
+    loader.dispose();
+    if (opened) device?.destroy();
+    opened?.release();
+  };
   try {
+    opened = device ? undefined : await platform.openAdapter();
     device ??= await requestDevice((opened as OpenAdapter).adapter, options.portable ?? false);
-    renderer = assemble(platform, options, device, opened);
+    await geometryReady;
+    renderer = new Renderer({ ...partsFor(device, options, opened), loader, release });
     if (opened) await renderer.probe();
     if (splitPixels !== undefined) renderer.splitPixels = splitPixels;
     else if (opened) renderer.calibrate();
     return renderer;
   } catch (error) {
-    renderer?.dispose();
-    if (opened) device?.destroy();
-    opened?.release();
+    if (renderer) renderer.dispose();
+    else release();
     throw error;
   }
 }
 
-function assemble(platform: Platform, options: RendererOptions, device: GPUDevice, opened?: OpenAdapter): Renderer {
+function partsFor(
+  device: GPUDevice,
+  options: RendererOptions,
+  opened?: OpenAdapter,
+): Omit<RendererParts, 'loader' | 'release'> {
   let failure: DrawlessError | undefined;
   device.lost.then(({ message }) => {
     failure ??= new DrawlessError('device-lost', `The GPU device was lost: ${message}`);
@@ -52,10 +64,8 @@ function assemble(platform: Platform, options: RendererOptions, device: GPUDevic
   }
   const info = device.adapterInfo;
   const name = [info.vendor, info.device || info.architecture].filter(Boolean).join(' ') || 'unknown';
-  const loader = new FileLoader(platform);
-  return new Renderer({
+  return {
     gpu: new Gpu(device, options),
-    loader,
     adapter: { name, software: info.isFallbackAdapter, driver: opened?.driver },
     tuning: {
       splitPixels: DEFAULT_SPLIT_PIXELS,
@@ -64,10 +74,5 @@ function assemble(platform: Platform, options: RendererOptions, device: GPUDevic
     },
     onError: options.onError ?? ((error) => console.error(`Drawless: ${error.message}`)),
     failure: () => failure,
-    release() {
-      loader.dispose();
-      if (opened) device.destroy();
-      opened?.release();
-    },
-  });
+  };
 }

@@ -20,6 +20,7 @@ export class FileLoader implements Loader {
 
   constructor(private readonly platform: Platform) {
     this.pool = new WorkerPool(platform);
+    this.pool.hireFirst();
   }
 
   get workers(): number {
@@ -55,7 +56,7 @@ export class FileLoader implements Loader {
           return;
         }
         const [done, total] = news.bytes;
-        if (done === total && total > WARM_UP_BYTES) this.pool.warmUp();
+        if (done === total && total > WARM_UP_BYTES) this.pool.warmUp(outer);
         onProgress({ stage: 'reading', done, total });
       });
       const total = data.meshCount + data.images.length;

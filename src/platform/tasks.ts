@@ -6,6 +6,7 @@ import type { MeshSource } from '../formats/model-data.js';
 import { readWasmWith } from '../formats/wasm.js';
 import { geometryReady } from '../geometry/base-mesh.js';
 import { type FirstMesh, packMesh, packWithLevels } from '../geometry/pack.js';
+import { box, cylinder, sphere, torus } from '../geometry/shapes.js';
 import type { StoredMesh } from '../geometry/stored-mesh.js';
 import { MeshBatches } from './batches.js';
 import { type Bundle, bundle, isBundle, unbundle } from './bundle.js';
@@ -27,6 +28,9 @@ interface Context {
   read: ReadFile;
   tell(news: News): void;
 }
+
+/** About as long as the JSON of a large model takes to parse. */
+const REHEARSAL_MS = 100;
 
 const tasks = {
   async readModel(request: ModelRequest, context: Context) {
@@ -61,6 +65,19 @@ const tasks = {
       }
     }
     return bundle(packed);
+  },
+
+  /** Has the engine optimise packing, which is six times as slow until then, while the worker would be idle. */
+  async rehearse(_: undefined) {
+    await geometryReady;
+    const meshes = [box(), cylinder(1, 1, 12), sphere(1, 16), torus(1, 0.2, 24)].flatMap(
+      ({ positions, normals, indices = [] }) => {
+        const data = { positions: Float32Array.from(positions), indices: Uint16Array.from(indices) };
+        return [data, { ...data, normals: Float32Array.from(normals ?? []) }];
+      },
+    );
+    for (const end = performance.now() + REHEARSAL_MS; performance.now() < end; )
+      bundle(meshes.map((mesh) => packMesh(mesh)));
   },
 
   async buildLevels(meshes: Bundle<StoredMesh[]>) {

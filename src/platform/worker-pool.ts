@@ -61,9 +61,19 @@ export class WorkerPool {
     return result.finally(() => (own.onabort = null)) as Promise<Awaited<ReturnType<Tasks[Name]>>>;
   }
 
-  /** Starts all workers now, for work that is known to follow. */
-  warmUp(): void {
-    while (this.seats.size < this.size) this.rest(this.hire());
+  /** Starts the first worker now, since nearly every scene needs one. */
+  hireFirst(): void {
+    try {
+      this.rest(this.hire());
+    } catch {
+      // The first task meets the same failure, and has someone to tell.
+    }
+  }
+
+  /** Starts the other workers, for packing that is known to follow. */
+  warmUp(signal: AbortSignal): void {
+    for (let left = this.size - this.seats.size; left > 0; left--)
+      this.run('rehearse', undefined, signal).catch(() => {});
   }
 
   dispose(): void {
