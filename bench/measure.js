@@ -17,6 +17,8 @@ const PASS_FRAMES = 30;
 const MIN_RUN_MS = 250;
 const WARM_UP_MS = 1000;
 const PICTURE_FRAME = 21;
+/** A scene's time follows from the frame, so that all engines draw the same poses. */
+const FRAME_SECONDS = 1 / 60;
 
 let description;
 let engine;
@@ -25,6 +27,7 @@ const errors = [];
 
 function submit(frame) {
   engine.aim(description.cameras(frame));
+  engine.setTime?.(frame * FRAME_SECONDS);
   if (description.moving) engine.move(description.matrices(frame));
   return engine.render();
 }
@@ -62,8 +65,8 @@ async function takePicture() {
 }
 
 const requests = {
-  async setUp({ scene, engine: name, mode, size, seed, frames = PASS_FRAMES }) {
-    description = SCENES[scene].create(seed);
+  async setUp({ scene, engine: name, mode, size, seed, count, frames = PASS_FRAMES }) {
+    description = SCENES[scene].create(seed, count);
     passFrames = frames;
     // The peers look for a browser as they load.
     if (name !== 'drawless') await import('./engines/headless.js');

@@ -21,6 +21,11 @@ const command = new Command('npm run bench --')
   .option('--only <pattern>', 'run only the rows whose "engine mode" matches', (text) => new RegExp(text), /./)
   .option('--seed <n>', 'of the generated scenes', parse.number('a whole number', Number.isInteger), 1234)
   .option(
+    '--count <n>',
+    'of objects, in the scenes that place many',
+    parse.number('a whole number from 1', (n) => Number.isInteger(n) && n >= 1),
+  )
+  .option(
     '--frames <n>',
     'frames of the camera path that a run covers',
     parse.number('1 or more', (n) => n >= 1),
@@ -28,7 +33,7 @@ const command = new Command('npm run bench --')
   .option('--pictures <folder>', "write each row's picture there")
   .option('--no-quality', 'skip the pictures at full detail, which are slow without a GPU')
   .parse();
-const { size, json, only, seed, frames, pictures, quality } = command.opts();
+const { size, json, only, seed, count, frames, pictures, quality } = command.opts();
 const names = command.args.length > 0 ? command.args : ALL;
 for (const name of names) if (!ALL.includes(name)) command.error(`error: there is no scene ${name}`, { exitCode: 2 });
 if (pictures) mkdirSync(pictures, { recursive: true });
@@ -61,7 +66,7 @@ async function measure(scene) {
   const rows = [...OUR_MODES, ...(SCENES[scene].ours ?? []), ...SCENES[scene].peers].filter((name) => only.test(name));
   const players = rows.map((name) => start(scene, name));
   // One at a time, since set-up is timed too.
-  for (const { row, ask } of players) Object.assign(row, await ask('setUp', { ...row, size, seed, frames }));
+  for (const { row, ask } of players) Object.assign(row, await ask('setUp', { ...row, size, seed, count, frames }));
   for (const { ask } of players) await ask('warmUp');
   for (let run = 0; run < RUNS; run++) for (const { runs, ask } of players) runs.push(await ask('run'));
   for (const { row, runs, ask, stop } of players) {
@@ -85,7 +90,7 @@ async function measure(scene) {
 function printTable(rows) {
   const line = (name, ...cells) => console.log(name.padEnd(26) + cells.map((cell) => cell.padStart(13)).join(''));
   console.log(`\n${rows[0].scene}, ${rows[0].size}, on ${rows.find((row) => row.adapter)?.adapter}`);
-  line('', 'frame ms', 'x best peer', 'CPU ms', 'latency ms', 'GPU MB', 'error', 'first ms');
+  line('', 'frame ms', 'x best peer', 'CPU ms', 'latency ms', 'GPU MB', 'error', 'first ms', 'upload B');
   for (const {
     engine,
     mode,
@@ -97,6 +102,7 @@ function printTable(rows) {
     gpuBytes,
     pictureError,
     firstPictureMs,
+    uploadBytes,
   } of rows) {
     if (error) line(`${engine} ${mode}`, `failed: ${error}`);
     else
@@ -106,6 +112,7 @@ function printTable(rows) {
         (gpuBytes / 1e6).toFixed(0),
         pictureError?.toFixed(2) ?? '',
         firstPictureMs.toFixed(0),
+        String(uploadBytes ?? ''),
       );
   }
 }

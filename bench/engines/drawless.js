@@ -1,5 +1,6 @@
 import { createRenderer } from '../../dist/node/index.js';
 import { LOOK, viewportsFor } from '../scenes/catalog.js';
+import { addContent } from './drawless-content.js';
 
 export { createRenderer };
 
@@ -25,21 +26,7 @@ export async function setUp(description, mode, size, { lodError }) {
     renderer.createView({ scene, target, viewport, camera, background: [0, 0, 0], toneMap: 'none', lodError }),
   );
 
-  let move;
-  let meshes;
-  if (description.file) {
-    ({ meshes } = await scene.load(description.file));
-  } else {
-    meshes = description.meshes.map((mesh) => scene.createMesh(mesh));
-    const materials = description.materials.map(({ color, ...rest }) =>
-      scene.createMaterial({ baseColor: color, ...rest }),
-    );
-    const transforms = description.matrices(0);
-    const all = scene.addInstances({ mesh: meshes[0], count: transforms.length / 16, transforms });
-    for (const { mesh, material, ...range } of description.groups)
-      all.setMesh(meshes[mesh], materials[material], range);
-    move = (matrices) => (mode === 'copying' ? all.setTransforms(matrices) : all.setSource(matrices));
-  }
+  const { meshes, move } = await addContent(scene, description, mode);
   await renderer.compile();
 
   return {
@@ -47,17 +34,26 @@ export async function setUp(description, mode, size, { lodError }) {
     ready: () => scene.ready(),
     fullDetail: () => views.map((view) => view.configure({ lodError: 0 })),
     move,
+    setTime: (time) => Object.assign(scene, { time }),
     aim: (cameras) => views.map((view, i) => view.setCamera(cameras[i])),
     render: () => renderer.render(),
     picture: () => target,
     gpuBytes: () => renderer.stats.gpuBytes + size.width * size.height * 4,
     async details(drawNext) {
+      // Of the last frame, since the next one is timed and reads back.
+      const { uploadBytes } = renderer.stats;
       const timing = device.features.has('timestamp-query') ? renderer.timeNextFrame() : undefined;
       await drawNext();
       const stats = await Promise.all(views.map((view) => view.readStats()));
       const drawnTriangles = stats.reduce((sum, { triangles }) => sum + triangles, 0);
       const bytesPerTriangle = scene.stats.geometryBytes / meshes.reduce((sum, mesh) => sum + mesh.triangleCount, 0);
-      return { drawnTriangles, bytesPerTriangle, splitPixels: String(renderer.splitPixels), passMs: await timing };
+      return {
+        drawnTriangles,
+        uploadBytes,
+        bytesPerTriangle,
+        splitPixels: String(renderer.splitPixels),
+        passMs: await timing,
+      };
     },
   };
 }

@@ -1,11 +1,16 @@
 import { MeshletDrawingPipeline } from 'three/addons/pipelines/MeshletDrawingPipeline.js';
 import { VisibilityBufferDrawingPipeline } from 'three/addons/pipelines/VisibilityBufferDrawingPipeline.js';
+import { uniform } from 'three/tsl';
 import * as THREE from 'three/webgpu';
 import { LOOK, viewportsFor } from '../scenes/catalog.js';
 import { readModel } from '../scenes/files.js';
 import { headless } from './headless.js';
+import { crowdSwarm } from './three-crowd.js';
 import { batched, geometryOf, instanced, lod, merged, separate } from './three-layouts.js';
 import { readWithThree } from './three-loader.js';
+import { materialOf } from './three-materials.js';
+import { orbitSwarm } from './three-orbits.js';
+import { culledLevels, forPipeline, oneDraw } from './three-swarms.js';
 
 const MODES = {
   plain: { layout: separate },
@@ -19,37 +24,34 @@ const MODES = {
     layout: instanced,
     pipeline: () => new VisibilityBufferDrawingPipeline({ dag: true, occlusionCulling: true }),
   },
+  'gpu-instanced': { drawSwarm: oneDraw },
+  'gpu-lod': { drawSwarm: culledLevels },
+  'gpu-visbuffer': { drawSwarm: forPipeline, pipeline: () => new VisibilityBufferDrawingPipeline() },
 };
 
-function textureOf(image, colorSpace = THREE.NoColorSpace) {
-  if (!image) return null;
-  return Object.assign(new THREE.DataTexture(image.data, image.width, image.height), {
-    colorSpace,
-    wrapS: THREE.RepeatWrapping,
-    wrapT: THREE.RepeatWrapping,
-    magFilter: THREE.LinearFilter,
-    minFilter: THREE.LinearMipmapLinearFilter,
-    generateMipmaps: true,
-    anisotropy: 8,
-    needsUpdate: true,
-  });
+async function addObjects(description, { layout }, stage) {
+  const content = description.file
+    ? await (description.textured ? readModel : readWithThree)(description.file)
+    : description;
+  const matrices = content.matrices(0);
+  const geometries = content.meshes.map(geometryOf);
+  const materials = content.materials.map((material) => materialOf(material, !content.meshes[0].normals));
+  const laidOut = await layout({ ...content, geometries, materials, matrices, ...stage });
+  laidOut.move?.(matrices);
+  return laidOut;
 }
 
-function materialOf(source, flatShading) {
-  const metallicRoughness = textureOf(source.metallicRoughnessMap);
-  return new THREE.MeshStandardMaterial({
-    color: new THREE.Color(...source.color),
-    roughness: source.roughness,
-    metalness: source.metallic,
-    side: source.doubleSided ? THREE.DoubleSide : THREE.FrontSide,
-    alphaTest: source.alphaCutoff ?? 0,
-    map: textureOf(source.colorMap, THREE.SRGBColorSpace),
-    normalMap: textureOf(source.normalMap),
-    normalScale: new THREE.Vector2(1, -1),
-    roughnessMap: metallicRoughness,
-    metalnessMap: metallicRoughness,
-    flatShading,
-  });
+async function addSwarm({ orbits, crowd }, { drawSwarm, pipeline }, stage) {
+  const seconds = uniform(0);
+  // The meshlet pipelines leave flat shading to the ordinary one.
+  const swarm = orbits ? orbitSwarm(orbits, seconds) : await crowdSwarm(crowd, seconds, { flatShading: !pipeline });
+  // It goes last, since the crowd hides much of it.
+  if (crowd)
+    stage.add(new THREE.Mesh(geometryOf(crowd.ground.mesh), materialOf(crowd.ground.material, false))).renderOrder =
+      Number.MAX_VALUE;
+  // The CPU does not know where the copies are.
+  const add = (object) => stage.add(object, false);
+  return { ...(await drawSwarm(swarm, { ...stage, add })), setTime: (value) => Object.assign(seconds, { value }) };
 }
 
 async function createRenderer(canvas, { width, height }) {
@@ -69,11 +71,8 @@ async function createRenderer(canvas, { width, height }) {
 }
 
 export async function setUp(description, mode, size) {
-  const { layout, bundled, pipeline } = MODES[mode];
+  const { layout, bundled, pipeline, drawSwarm } = MODES[mode];
   const { canvas, engine } = headless(size);
-  const content = description.file
-    ? await (description.textured ? readModel : readWithThree)(description.file)
-    : description;
   const renderer = await createRenderer(canvas, size);
   if (pipeline) renderer.drawingPipeline = pipeline();
   // Drawing straight to the canvas saves a half-float target and a full-screen pass.
@@ -92,18 +91,12 @@ export async function setUp(description, mode, size) {
     const fixed = { matrixAutoUpdate: false, matrixWorldAutoUpdate: false, static: still && layout !== lod };
     return Object.assign(object, fixed, { frustumCulled });
   };
-  const matrices = content.matrices(0);
-  const geometries = content.meshes.map(geometryOf);
-  const materials = content.materials.map((material) => materialOf(material, !content.meshes[0].normals));
-  const { move, prepare, fullDetail } = await layout({
-    ...content,
-    geometries,
-    materials,
-    matrices,
-    add,
-    height: size.height,
-  });
-  move?.(matrices);
+  const stage = { add, renderer, height: size.height };
+  const { move, setTime, prepare, fullDetail } = await (drawSwarm ? addSwarm : addObjects)(
+    description,
+    MODES[mode],
+    stage,
+  );
   scene.updateMatrixWorld(true);
   scene.matrixWorldAutoUpdate = false;
 
@@ -124,7 +117,8 @@ export async function setUp(description, mode, size) {
   renderer.setScissorTest(viewports.length > 1);
   return engine({
     move,
-    fullDetail: pipeline ? () => Object.assign(renderer.drawingPipeline, { lodThreshold: 0 }) : fullDetail,
+    setTime,
+    fullDetail: fullDetail ?? (pipeline && (() => Object.assign(renderer.drawingPipeline, { lodThreshold: 0 }))),
     // At full detail its lists overflow, and it leaves most of the scene out.
     lacksReference: mode === 'visbuffer-dag',
     aim(next) {

@@ -25,6 +25,11 @@ export function sponzaCameras(frame) {
   ];
 }
 
+export async function decodeImage(bytes) {
+  const { data, info } = await sharp(bytes).ensureAlpha().raw().toBuffer({ resolveWithObject: true });
+  return { data, width: info.width, height: info.height };
+}
+
 /** Reads a glTF file into the form of the generated scenes, for engines whose own loaders need a browser. */
 export async function readModel(file) {
   const wasmBinary = await readFile(new URL('../../dist/node/draco.wasm', import.meta.url));
@@ -34,10 +39,7 @@ export async function readModel(file) {
   ).getRoot();
 
   const images = new Map();
-  for (const texture of root.listTextures()) {
-    const { data, info } = await sharp(texture.getImage()).ensureAlpha().raw().toBuffer({ resolveWithObject: true });
-    images.set(texture, { data, width: info.width, height: info.height });
-  }
+  for (const texture of root.listTextures()) images.set(texture, await decodeImage(texture.getImage()));
   const placed = [];
   root.listScenes()[0].traverse((node) => {
     for (const mesh of node.getMesh()?.listPrimitives() ?? [])

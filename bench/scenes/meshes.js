@@ -107,8 +107,8 @@ function roughen(point) {
   return [x * radius, y * radius, z * radius];
 }
 
-/** A welded, displaced geodesic sphere of 20 * steps^2 triangles. */
-export function rock(steps) {
+/** A welded geodesic sphere of 20 * steps^2 triangles. `project` takes a point of the icosahedron to the surface. */
+function geodesic(steps, project) {
   const points = [];
   const triangles = [];
   const indexByPlace = new Map();
@@ -116,7 +116,7 @@ export function rock(steps) {
     const at = (i, j) => {
       const point = a.map((_, axis) => a[axis] * (steps - i - j) + b[axis] * i + c[axis] * j);
       const place = point.map((value) => Math.round(value * 1000)).join();
-      if (!indexByPlace.has(place)) indexByPlace.set(place, points.push(roughen(point)) - 1);
+      if (!indexByPlace.has(place)) indexByPlace.set(place, points.push(project(point)) - 1);
       return indexByPlace.get(place);
     };
     for (let j = 0; j < steps; j++) {
@@ -128,3 +128,7 @@ export function rock(steps) {
   }
   return withNormals(points, triangles);
 }
+
+export const rock = (steps) => geodesic(steps, roughen);
+
+export const icosphere = (steps) => geodesic(steps, (point) => [...vec3d.normalize(point)]);
