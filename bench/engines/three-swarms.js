@@ -107,5 +107,10 @@ export async function culledLevels(
     fullDetail() {
       allowedPixels = 0;
     },
+    async details() {
+      const drawn = new Uint32Array(await renderer.getArrayBufferAsync(draws));
+      const trianglesOf = (level) => (drawn[level * DRAW_WORDS] / 3) * drawn[level * DRAW_WORDS + 1];
+      return { drawnTriangles: levels.reduce((sum, _, level) => sum + trianglesOf(level), 0) };
+    },
   };
 }

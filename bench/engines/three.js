@@ -41,10 +41,9 @@ async function addObjects(description, { layout }, stage) {
   return laidOut;
 }
 
-async function addSwarm({ orbits, crowd }, { drawSwarm, pipeline }, stage) {
+async function addSwarm({ orbits, crowd }, { drawSwarm }, stage) {
   const seconds = uniform(0);
-  // The meshlet pipelines leave flat shading to the ordinary one.
-  const swarm = orbits ? orbitSwarm(orbits, seconds) : await crowdSwarm(crowd, seconds, { flatShading: !pipeline });
+  const swarm = orbits ? orbitSwarm(orbits, seconds) : await crowdSwarm(crowd, seconds);
   // It goes last, since the crowd hides much of it.
   if (crowd)
     stage.add(new THREE.Mesh(geometryOf(crowd.ground.mesh), materialOf(crowd.ground.material, false))).renderOrder =
@@ -92,7 +91,7 @@ export async function setUp(description, mode, size) {
     return Object.assign(object, fixed, { frustumCulled });
   };
   const stage = { add, renderer, height: size.height };
-  const { move, setTime, prepare, fullDetail } = await (drawSwarm ? addSwarm : addObjects)(
+  const { move, setTime, prepare, fullDetail, details } = await (drawSwarm ? addSwarm : addObjects)(
     description,
     MODES[mode],
     stage,
@@ -118,6 +117,7 @@ export async function setUp(description, mode, size) {
   return engine({
     move,
     setTime,
+    details,
     fullDetail: fullDetail ?? (pipeline && (() => Object.assign(renderer.drawingPipeline, { lodThreshold: 0 }))),
     // At full detail its lists overflow, and it leaves most of the scene out.
     lacksReference: mode === 'visbuffer-dag',

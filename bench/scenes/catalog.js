@@ -18,8 +18,6 @@ function fromFile(path, cameras, far, textured) {
 /** Keeps Drawless's picture error below that of three.js's meshlet modes, which have levels of detail too. */
 const LIKE_MESHLETS = 0.45;
 
-const SWARM_PEERS = ['three gpu-instanced', 'three gpu-lod', 'three gpu-visbuffer'];
-
 /** Each scene, and the peers' modes that are worth running on it: the fastest, and those that come close. */
 export const SCENES = {
   parts: {
@@ -50,8 +48,16 @@ export const SCENES = {
     ...fromFile('scenes/bim-hospital/hospital.glb', hospitalCameras, 400),
     peers: ['three batched', 'three merged'],
   },
-  spheres: { create: (_, count = 1_000_000) => spheres({ count }), peers: SWARM_PEERS },
-  foxes: { file: FOX, create: (seed, count = 10_000) => foxes({ file: FOX, count, seed }), peers: SWARM_PEERS },
+  spheres: {
+    create: (_, count = 1_000_000) => spheres({ count }),
+    peers: ['three gpu-instanced', 'three gpu-lod', 'three gpu-visbuffer'],
+  },
+  foxes: {
+    file: FOX,
+    create: (seed, count = 10_000) => foxes({ file: FOX, count, seed }),
+    // three.js's meshlet pipelines neither cull nor simplify a mesh whose material poses each vertex.
+    peers: ['three gpu-instanced', 'three gpu-lod'],
+  },
 };
 
 /** One view fills the picture, and four take its quarters. */
