@@ -48,6 +48,7 @@ export const SCENES = {
     ...fromFile('scenes/bim-hospital/hospital.glb', hospitalCameras, 400),
     peers: ['three batched', 'three merged'],
   },
+  // A million need bindings of 360 MB in the visibility buffer, so it fails on software adapters.
   spheres: {
     create: (_, count = 1_000_000) => spheres({ count }),
     peers: ['three gpu-instanced', 'three gpu-lod', 'three gpu-visbuffer'],
