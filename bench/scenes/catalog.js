@@ -56,6 +56,8 @@ export const SCENES = {
   foxes: {
     file: FOX,
     create: (seed, count = 10_000) => foxes({ file: FOX, count, seed }),
+    // Still a lower picture error than three.js's levels of detail have.
+    lodError: 2.25,
     // three.js's meshlet pipelines neither cull nor simplify a mesh whose material poses each vertex.
     peers: ['three gpu-instanced', 'three gpu-lod'],
   },

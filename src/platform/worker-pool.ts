@@ -72,13 +72,18 @@ export class WorkerPool {
 
   /** Starts the other workers, for packing that is known to follow. */
   warmUp(signal: AbortSignal): void {
-    for (let left = this.size - this.seats.size; left > 0; left--)
+    for (let left = this.besideReading + 1 - this.seats.size; left > 0; left--)
       this.run('rehearse', undefined, signal).catch(() => {});
   }
 
   dispose(): void {
     for (const { queue } of [this.reading, this.working]) queue.clear();
     for (const seat of this.seats) this.dismiss(seat);
+  }
+
+  /** Parsing is one thread that all else waits for. Cores often come in pairs, and a busy partner slows it down. */
+  private get besideReading(): number {
+    return Math.ceil(this.size / 2);
   }
 
   private cancel(job: Job, reason: unknown): void {
@@ -91,9 +96,10 @@ export class WorkerPool {
 
   private startJobs(): void {
     for (const lane of [this.reading, this.working]) {
+      const isReading = [...this.seats].some(({ job }) => job?.lane === this.reading);
       let running = [...this.seats].filter(({ job }) => job?.lane === lane).length;
       for (const job of lane.queue) {
-        if (running++ >= lane.places) break;
+        if (running++ >= (lane === this.working && isReading ? this.besideReading : lane.places)) break;
         this.start(job, [...this.seats].find((each) => !each.job) ?? this.hire());
       }
     }

@@ -8,7 +8,7 @@ import type { Painting } from './painting.js';
 import { type Plan, rastersOf } from './plan.js';
 import { buildPyramid, depthPyramid } from './pyramid/pyramid.js';
 import { rasteriseInCompute, writeComputeIds } from './raster/compute.js';
-import { orderRuns, rasteriseInHardware, writeIndices } from './raster/hardware.js';
+import { countSurvivors, orderRuns, rasteriseInHardware, writeIndices } from './raster/hardware.js';
 import { drawDirect } from './raster/object-draws.js';
 import { shade } from './shade/shade.js';
 import { composite, compositeProgram } from './target/composite.js';
@@ -125,7 +125,7 @@ export async function prepareFrame(gpu: Gpu, plan: Plan, compositing?: string): 
   const passes = [shade, countInstances, selectInstances, selectGroups, selectClusters];
 
   if (plan.culling) passes.push(depthPyramid);
-  if (plan.hardware && plan.encode === 'gpu') passes.push(orderRuns, writeIndices);
+  if (plan.hardware && plan.encode === 'gpu') passes.push(orderRuns, countSurvivors, writeIndices);
   await Promise.all([
     ...rastersOf(gpu, plan).map(([pass, variant]) => pipelines.prepare(pass, variant)),
     ...passes.map((pass) => pipelines.prepare(pass, plan.features & pass.features)),

@@ -64,8 +64,9 @@ export const ViewUniform = defineStruct('View', {
   sharesAt: 'u32',
   shareCapacity: 'u32',
   orderGroups: 'u32',
-  /** How many runs the index buffer holds. */
-  indexedRuns: 'u32',
+  /** How many runs can have their triangles culled, and how many of those triangles the index buffer holds. */
+  filteredRuns: 'u32',
+  indexedTriangles: 'u32',
   objectsAt: 'u32',
   pixelsAt: 'u32',
   spillStart: 'u32',
@@ -116,7 +117,7 @@ const ObjectState = { MIRRORED: 256, LATE: 512, TINTED: 1024 } as const;
 const STATE_BITS = 32 - OBJECT_BITS;
 
 /** Which use of a program a dispatch is: flags, plus `HEIGHT` times a height in a tree. One pipeline serves all. */
-export const Stage = { LATE: 1, SHARES: 2, IDS: 4, HEIGHT: 8 } as const;
+export const Stage = { LATE: 1, AGAIN: 2, IDS: 4, HEIGHT: 8 } as const;
 export const STAGE_COUNT = Stage.HEIGHT * (geometry.MAX_TREE_HEIGHT + 1);
 
 /** The arguments of an indexed indirect draw, and then of a plain one. */
@@ -145,7 +146,8 @@ export const Counter = {
   /** By phase, then for the id pass. */
   SHARES: 22,
   REPORTED_OBJECTS: 25,
-  INDEXED_RUNS: 26,
+  /** The first of each bin's runs, and the end of the last bin's. */
+  BIN_STARTS: 26,
   /** `DRAW_WORDS` for each bin. */
   DRAWS: 32,
   /** By region and coarsening. */

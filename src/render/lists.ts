@@ -28,8 +28,9 @@ const MAX_TRIANGLES = 1e9;
 const MAX_CPU_ENCODED_TRIANGLES = 200e6;
 /** Until their levels arrive, meshes are drawn in full or as rough roots. This keeps those frames quick. */
 const MAX_ROUGH_CLUSTERS = 2 ** 18;
-/** Two million triangles, in 24 MiB. Any more are drawn without indices, at about half the rate. */
-const MAX_INDEXED_RUNS = 2 ** 21 / RUN_TRIANGLES;
+/** These take 8 and 24 MiB. Any more triangles are drawn unculled and without indices, at about half the rate. */
+const MAX_FILTERED_RUNS = 2 ** 20;
+const MAX_INDEXED_TRIANGLES = 2 ** 21;
 const MIN_SHARES = 2 ** 16;
 const MAX_SHARES = 2 ** 21;
 const ITEM_WORDS = 3;
@@ -62,7 +63,8 @@ export function layOutLists(store: SceneStore, plan: Plan, pixels: number) {
   const groups = {
     nodes: groupsFor(itemsAt(2) * TREE_FAN),
     clusters: groupsFor(itemsAt(1) * BATCH_CLUSTERS),
-    order: groupsFor(slots, Math.min(ORDER_GROUPS, plan.maxGroups)),
+    // These have barriers, which a software driver pays dearly for.
+    order: groupsFor(slots, Math.min(ORDER_GROUPS, plan.maxGroups / 16)),
     runs: groupsFor(runs * RUN_TRIANGLES),
     // Runs differ much in cost, and more workgroups even that out. The late phase has too few to repay them.
     manyRuns: groupsFor(runs * RUN_TRIANGLES, plan.maxGroups * 4),
@@ -73,8 +75,18 @@ export function layOutLists(store: SceneStore, plan: Plan, pixels: number) {
   const words = sharesAt + shareCapacity * 2;
   checkLimits(store, plan, slots, words * 4);
   const starts = { instancesAt: 0, cellTotalsAt: instances, slotsAt, queuesAt, runsAt, sharesAt };
-  const indexedRuns = plan.hardware && plan.encode === 'gpu' ? Math.min(runs, MAX_INDEXED_RUNS) : 0;
-  return { ...starts, indexedRuns, slotCount: slots + 1, shareCapacity, objectCount: instances, words, groups };
+  const filteredRuns = plan.hardware && plan.encode === 'gpu' ? Math.min(runs, MAX_FILTERED_RUNS) : 0;
+  const indexedTriangles = Math.min(filteredRuns * RUN_TRIANGLES, MAX_INDEXED_TRIANGLES);
+  return {
+    ...starts,
+    filteredRuns,
+    indexedTriangles,
+    slotCount: slots + 1,
+    shareCapacity,
+    objectCount: instances,
+    words,
+    groups,
+  };
 }
 
 function checkLimits({ totals, instances, gpu }: SceneStore, plan: Plan, slots: number, listBytes: number): void {

@@ -1,4 +1,3 @@
-import { RUN_TRIANGLES } from '../geometry/layout.js';
 import { viewOf } from '../gpu/bind-groups.js';
 import type { Gpu } from '../gpu/gpu.js';
 import type { Program } from '../gpu/program.js';
@@ -9,7 +8,7 @@ import type { Lighting } from '../scene/lighting.js';
 import type { SceneStore } from '../scene/store.js';
 import type { Job } from './batch.js';
 import { type Camera, type Projection, project, sampleShift } from './camera.js';
-import { STAGE_COUNT, Stage, VisibleObject } from './layout.js';
+import { ORDER_GROUPS, STAGE_COUNT, Stage, VisibleObject } from './layout.js';
 import { type Lists, layOutLists } from './lists.js';
 import type { BindingName, Pass } from './pass.js';
 import type { Plan } from './plan.js';
@@ -30,7 +29,7 @@ export interface Shot {
   area: Viewport;
 }
 
-const STAGE_NAMES = Object.entries({ late: Stage.LATE, ids: Stage.IDS, large: Stage.SHARES });
+const STAGE_NAMES = Object.entries({ late: Stage.LATE, ids: Stage.IDS, again: Stage.AGAIN });
 
 /** A batch of views in one frame: all that its passes bind, and the means to record them. */
 export class Painting {
@@ -96,7 +95,8 @@ export class Painting {
       coarsePyramid: pyramid.coarse,
       objects: buffer('objects', this.lists.objectCount * VisibleObject.words * 4),
       lists: buffer('lists', this.lists.words * 4),
-      indices: buffer('indices', this.lists.indexedRuns * RUN_TRIANGLES * 3 * 4, BufferUsage.INDEX),
+      indices: buffer('indices', this.lists.indexedTriangles * 3 * 4, BufferUsage.INDEX),
+      survivors: buffer('survivors', (ORDER_GROUPS + (this.lists.filteredRuns + 1) * 2) * 4),
       visibility: buffer('visibility', pixels * 8),
       hardwareIds: texture('hardware ids', plan.hardware, ID_FORMAT, RENDER_ATTACHMENT),
       hardwareDepth: texture('hardware depth', plan.hardware, DEPTH_FORMAT, RENDER_ATTACHMENT),

@@ -1,5 +1,4 @@
-// The binding table, and how a pass is declared. No pass binds more than seven of the eight storage buffers that every
-// device allows.
+// The binding table, and how a pass is declared. Every device allows a pass eight storage buffers.
 import {
   type Binding,
   type ComputeProgram,
@@ -21,6 +20,7 @@ const BUFFERS = {
   objects: 'array<Object>',
   lists: 'array<u32>',
   indices: 'array<u32>',
+  survivors: 'array<u32>',
   /** For each pixel: a triangle's id, then the bits of its depth. Depth is reversed, and 0 is empty. */
   visibility: 'array<vec2u>',
   pyramid: 'array<u32>',

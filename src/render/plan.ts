@@ -4,7 +4,7 @@ import { type CustomCode, chooseCode } from './custom.js';
 import { Feature } from './layout.js';
 import type { Pass } from './pass.js';
 import { computeRasterFor } from './raster/compute.js';
-import { BINS, binVariant, hardwareRaster } from './raster/hardware.js';
+import { BINS, binVariant, filterTriangles, hardwareRaster } from './raster/hardware.js';
 import type { ViewSettings } from './settings.js';
 
 /** What a renderer has found out about its adapter. */
@@ -77,7 +77,7 @@ export function planFor(store: SceneStore, settings: ViewSettings, tuning: Tunin
   };
 }
 
-/** The pipelines that rasterise, before users' displacements are put in. */
+/** The pipelines that place vertices for rasterising, before users' displacements are put in. */
 export function rastersOf(
   gpu: Gpu,
   plan: Pick<Plan, 'features' | 'hardware' | 'compute' | 'counting'>,
@@ -86,5 +86,6 @@ export function rastersOf(
   const inCompute = computeRasterFor(gpu, plan.counting);
   const rasters: [Pass, number][] = plan.compute ? [[inCompute, features & inCompute.features]] : [];
   for (const bin of plan.hardware ? BINS : []) rasters.push([hardwareRaster, binVariant(bin, features)]);
+  if (plan.hardware) rasters.push([filterTriangles, features & filterTriangles.features]);
   return rasters;
 }

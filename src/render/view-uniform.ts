@@ -47,7 +47,8 @@ function writeShared({ store, plan, size, lists, chunk, chunks, sample }: Painti
   u32[at.objectDraws] = Number(plan.encode !== 'gpu');
   u32[at.slotCount] = lists.slotCount;
   u32[at.shareCapacity] = lists.shareCapacity;
-  u32[at.indexedRuns] = lists.indexedRuns;
+  u32[at.filteredRuns] = lists.filteredRuns;
+  u32[at.indexedTriangles] = lists.indexedTriangles;
   u32[at.orderGroups] = lists.groups.order;
   u32[at.instanceCount] = chunks[chunk].count;
   u32[at.sceneVersion] = store.heaps.version;

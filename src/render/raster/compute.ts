@@ -38,7 +38,7 @@ export function rasteriseInCompute(painting: Painting, stage: number): void {
   const pass = code.displacements.into(computeRasterFor(painting.gpu, counting));
   const { runs, manyRuns, shares } = painting.lists.groups;
   painting.dispatch(pass, stage, stage === Stage.LATE ? runs : manyRuns);
-  painting.dispatch(pass, stage | Stage.SHARES, shares);
+  painting.dispatch(pass, stage | Stage.AGAIN, shares);
 }
 
 /** Call after the last phase. With 64-bit atomics the ids are there already. */

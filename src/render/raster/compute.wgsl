@@ -21,7 +21,7 @@ fn shareCounter() -> u32 {
 
 // The items of this dispatch. The id pass comes once, for the runs of both phases.
 fn itemRange() -> vec2u {
-  if (isStage(STAGE_SHARES)) { return vec2u(0u, min(atomicLoad(&counters[viewIndex][shareCounter()]), view.shareCapacity)); }
+  if (isStage(STAGE_AGAIN)) { return vec2u(0u, min(atomicLoad(&counters[viewIndex][shareCounter()]), view.shareCapacity)); }
   let early = atomicLoad(&counters[viewIndex][COUNT_COMPUTE_RUNS]);
   return vec2u(early * phase(), early + atomicLoad(&counters[viewIndex][COUNT_COMPUTE_RUNS + 1u]));
 }
@@ -93,7 +93,7 @@ const RUNS_PER_GROUP = select(GROUP_SIZE / RUN_TRIANGLES, 1u, WITH_SOFTWARE);
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: vec3u, @builtin(local_invocation_id) thread: vec3u) {
   viewIndex = group.z;
   let range = itemRange();
-  let isShare = isStage(STAGE_SHARES);
+  let isShare = isStage(STAGE_AGAIN);
   let lane = thread.x;
   let first = range.x + group.x * RUNS_PER_GROUP + select(thread.y, 0u, WITH_SOFTWARE);
   for (var item = first; item < range.y; item += groups.x * RUNS_PER_GROUP) {

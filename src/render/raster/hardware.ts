@@ -3,17 +3,20 @@ import { BIN_COUNT, State } from '../../scene/layout.js';
 import lod from '../cull/lod.wgsl';
 import orderGroups from '../cull/order-groups.wgsl';
 import scan from '../cull/scan.wgsl';
-import { Counter, DRAW_WORDS, Feature } from '../layout.js';
+import { Counter, DRAW_WORDS, Feature, Stage } from '../layout.js';
 import type { Painting } from '../painting.js';
 import { type BindingName, definePass, type Pass } from '../pass.js';
 import projection from '../projection.wgsl';
 import slots from '../slots.wgsl';
 import { NO_DISPLACEMENT, triangleReads, triangleSources, VERTEX_FEATURES } from '../vertex/vertex.js';
+import countSurvivorsSource from './count-survivors.wgsl';
+import filter from './filter.wgsl';
 import source from './hardware.wgsl';
 import indices from './indices.wgsl';
 import mask from './mask.wgsl';
 import orderRunsSource from './order-runs.wgsl';
 import snap from './snap.wgsl';
+import survivors from './survivors.wgsl';
 import writeIndicesSource from './write-indices.wgsl';
 
 export const ID_FORMAT = 'r32uint';
@@ -24,19 +27,36 @@ const BIN_SHIFT = 16;
 const INDEXED_DRAW_BYTES = 20;
 
 export const orderRuns = definePass({
-  label: 'encode draws',
+  label: 'order runs',
   reads: [],
-  writes: ['counters', 'lists'],
-  sources: [projection, slots, scan, lod, orderGroups, orderRunsSource],
+  writes: ['counters', 'lists', 'survivors'],
+  sources: [projection, slots, scan, lod, orderGroups, survivors, orderRunsSource],
+});
+
+export const filterTriangles = definePass({
+  label: 'cull triangles',
+  reads: [...triangleReads, 'lists'],
+  writes: ['counters', 'survivors'],
+  types: { survivors: 'array<atomic<u32>>' },
+  features: VERTEX_FEATURES,
+  hooks: NO_DISPLACEMENT,
+  sources: [...triangleSources, snap, survivors, filter],
+});
+
+export const countSurvivors = definePass({
+  label: 'count triangles',
+  reads: [],
+  writes: ['counters', 'survivors'],
+  sources: [projection, scan, survivors, countSurvivorsSource],
 });
 
 export const writeIndices = definePass({
-  label: 'write indices',
-  reads: [...triangleReads, 'lists'],
+  label: 'encode draws',
+  reads: [...triangleReads, 'lists', 'survivors'],
   writes: ['counters', 'indices'],
   features: VERTEX_FEATURES,
   hooks: NO_DISPLACEMENT,
-  sources: [...triangleSources, indices, writeIndicesSource],
+  sources: [...triangleSources, indices, survivors, writeIndicesSource],
 });
 
 export const hardwareRaster: Pass & RenderProgram<BindingName> = {
@@ -81,7 +101,10 @@ export function hardwarePass(
   const { hardwareIds, hardwareDepth } = painting.bindings;
   const loadOp = over ? 'load' : 'clear';
   const targets: GPURenderPassDescriptor = {
-    colorAttachments: [{ view: hardwareIds, loadOp, storeOp: 'store' }],
+    colorAttachments: [
+      // An id counts only where there is a depth, so it needs no clearing.
+      { view: hardwareIds, loadOp: 'load', storeOp: 'store' },
+    ],
     depthStencilAttachment: { view: hardwareDepth, depthLoadOp: loadOp, depthClearValue: 0, depthStoreOp: 'store' },
   };
   painting.gpu.recorder.renderPass(painting.labelOf(hardwareRaster, stage), targets, draw);
@@ -89,8 +112,11 @@ export function hardwarePass(
 
 /** Draws the clusters that culling marked in this phase, with the indirect draws that the GPU wrote for each bin. */
 export function rasteriseInHardware(painting: Painting, stage: number, over: boolean): void {
-  painting.dispatch(orderRuns, stage, painting.lists.groups.order);
-  painting.dispatch(writeIndices, stage, painting.lists.groups.runs);
+  const { order, runs } = painting.lists.groups;
+  painting.dispatch(orderRuns, stage, order);
+  painting.dispatch(painting.plan.code.displacements.into(filterTriangles), stage, runs);
+  for (const again of [0, Stage.AGAIN]) painting.dispatch(countSurvivors, stage | again, order);
+  painting.dispatch(writeIndices, stage, runs);
   hardwarePass(painting, stage, over, (pass) => {
     const { counters } = painting.bindings;
     pass.setIndexBuffer(painting.bindings.indices, 'uint32');

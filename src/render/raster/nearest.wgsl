@@ -3,5 +3,5 @@ fn nearestAt(pixel: vec2u, usesHardware: bool) -> vec2u {
   let stored = visibility[pixelAt(pixel)];
   if (!usesHardware) { return stored; }
   let drawn = vec2u(textureLoad(hardwareIds, pixel, 0).x, bitcast<u32>(textureLoad(hardwareDepth, pixel, 0)));
-  return select(stored, drawn, drawn.y > stored.y || (drawn.y == stored.y && drawn.x > stored.x));
+  return select(stored, drawn, drawn.y > stored.y || (drawn.y == stored.y && drawn.y != 0u && drawn.x > stored.x));
 }

@@ -1,4 +1,4 @@
-// Lists the runs for the hardware rasteriser by bin and then by slot, and writes the draws. The hardware settles a
+// Lists the runs for the hardware rasteriser by bin and then by slot. The hardware settles a
 // tie in depth by the order of drawing, so the order must not be left to a race between threads.
 
 alias Addend = vec4u;
@@ -17,16 +17,6 @@ fn runsOfSlot(slot: u32) -> vec4u {
   let word = lists[view.slotsAt + slot];
   let runs = select(0u, extractBits(word, SLOT_RUNS_SHIFT, SLOT_RUNS_BITS), extractBits(word, SLOT_PHASE_SHIFT, 1u) == phase());
   return select(vec4u(0u), vec4u(runs), vec4u(0u, 1u, 2u, 3u) == vec4u(extractBits(word, SLOT_BIN_SHIFT, 2u)));
-}
-
-// A bin has an indexed draw for the runs that the index buffer has room for, and a plain one for any after those.
-fn writeDraws(bin: u32, first: u32, end: u32) {
-  const CORNERS = RUN_TRIANGLES * 3u;
-  let indexed = min(vec2u(first, end), vec2u(view.indexedRuns));
-  let plain = max(vec2u(first, end), vec2u(view.indexedRuns));
-  var args = array((indexed.y - indexed.x) * CORNERS, 1u, indexed.x * CORNERS, 0u, 0u, (plain.y - plain.x) * CORNERS, 1u, plain.x * CORNERS);
-  for (var i = 0u; i < 8u; i++) { atomicStore(&counters[viewIndex][COUNT_DRAWS + bin * DRAW_WORDS + i], args[i]); }
-  if (bin == BIN_COUNT - 1u) { atomicStore(&counters[viewIndex][COUNT_INDEXED_RUNS], indexed.y); }
 }
 
 var<workgroup> isIdle: bool;
@@ -50,7 +40,7 @@ fn main(
   }
   let totals = scan(lane, everyones).total;
   let binStarts = vec4u(0u, totals.x, totals.x + totals.y, totals.x + totals.y + totals.z);
-  if (group.x == 0u && lane < BIN_COUNT) { writeDraws(lane, binStarts[lane], binStarts[lane] + totals[lane]); }
+  if (group.x == 0u && lane < BIN_COUNT) { atomicStore(&counters[viewIndex][COUNT_BIN_STARTS + lane + 1u], binStarts[lane] + totals[lane]); }
 
   let slotsPerLane = slotsPerOrderGroup() / GROUP_SIZE;
   let first = (group.x * GROUP_SIZE + lane) * slotsPerLane;
@@ -60,8 +50,11 @@ fn main(
   var next = binStarts + scan(lane, earlier).total + scan(lane, mine).before;
   for (var slot = first; slot < end; slot++) {
     let runs = runsOfSlot(slot);
-    let at = view.runsAt + dot(next, min(runs, vec4u(1u)));
-    for (var run = 0u; run < dot(runs, vec4u(1u)); run++) { lists[at + run] = slot * RUNS_PER_SLOT + run; }
+    let place = dot(next, min(runs, vec4u(1u)));
+    for (var run = 0u; run < dot(runs, vec4u(1u)); run++) {
+      lists[view.runsAt + place + run] = slot * RUNS_PER_SLOT + run;
+      if (place + run < view.filteredRuns) { survivors[maskAt(place + run)] = 0u; }
+    }
     next += runs;
   }
 }

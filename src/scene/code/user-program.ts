@@ -10,6 +10,8 @@ import library from './library.wgsl';
 import { Values } from './values.js';
 
 interface Shell extends Contract {
+  /** Its name in timings. */
+  pass: string;
   /** Besides the tables and the atlas, which every user's code can read. */
   bindings: Record<string, Binding>;
   /** The entry point, which sets `$time` and `$params` before it calls the user's function. */
@@ -53,7 +55,7 @@ export class UserProgram {
       code.glue(shell.wgsl),
     ];
     this.program = {
-      label: shell.label,
+      label: shell.pass,
       bindings: { ...bindings, ...code.bindings },
       userCode: [code],
       code: () => ours.join('\n') + code.wgsl,

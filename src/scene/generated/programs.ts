@@ -59,6 +59,7 @@ const floats = reads('array<f32>');
 
 export const codeShell = {
   label: 'compute',
+  pass: 'make vertices',
   signature: 'fn generate(index: u32, instance: u32)',
   given: { vertex: 'Vertex' },
   bindings,

@@ -42,6 +42,7 @@ export class CodeSource extends InstanceSource {
       }
       const shell = {
         label: 'compute',
+        pass: 'place instances',
         signature: 'fn place(index: u32)',
         given: { instance: 'Placement', deltaTime: 'f32', count: 'u32', state: 'State' },
         bindings: { ...PLACING_BINDINGS, states: writes('array<State>') },
