@@ -168,6 +168,7 @@ export const Feature = {
   HARDWARE: 64,
   POSES: 128,
   RAW: 256,
+  NORMAL_MAPS: 512,
 } as const;
 
 const { TRIANGLE_BITS, RUN_TRIANGLES, LEVEL_BITS, BATCH_CLUSTERS, TREE_FAN, MAX_TREE_HEIGHT, RAW_LEVEL } = geometry;

@@ -50,6 +50,7 @@ export function planFor(store: SceneStore, settings: ViewSettings, tuning: Tunin
       : 0;
   const features =
     (needs.textures > 0 ? Feature.TEXTURES : 0) |
+    (needs.normalMaps > 0 ? Feature.NORMAL_MAPS : 0) |
     (needs.masks > 0 ? Feature.MASKS : 0) |
     (needs.widening > 0 ? Feature.WIDENING : 0) |
     (needs.poses > 0 ? Feature.POSES : 0) |

@@ -109,6 +109,7 @@ export class Material extends Shared {
   private tally(slots: Slot[], state: number, count: number): void {
     for (const slot of slots) slot?.texture.addUsers(count);
     if (slots.some(Boolean)) this.store.needs.textures += count;
+    if (slots[TEXTURE_SLOTS.indexOf('normalTexture')]) this.store.needs.normalMaps += count;
     if (state & State.MASKED) this.store.needs.masks += count;
   }
 

@@ -121,12 +121,15 @@ export function rasteriseInHardware(painting: Painting, stage: number, over: boo
     const { counters } = painting.bindings;
     pass.setIndexBuffer(painting.bindings.indices, 'uint32');
     pass.setBindGroup(0, painting.bindGroup(hardwareRaster, stage));
-    for (const bin of BINS) {
+    // An indirect draw costs its validation even if it is empty.
+    const bins = BINS.filter((bin) => !(bin & State.MASKED) || painting.plan.features & Feature.MASKS);
+
+    for (const bin of bins) {
       pass.setPipeline(binPipeline(painting, bin));
       const at = (Counter.DRAWS + bin * DRAW_WORDS) * 4;
       pass.drawIndexedIndirect(counters, at);
       pass.drawIndirect(counters, at + INDEXED_DRAW_BYTES);
     }
-    return BIN_COUNT * 2;
+    return bins.length * 2;
   });
 }

@@ -19,7 +19,7 @@ export const shade = definePass({
   label: 'shade',
   reads: [...triangleReads, 'lists', 'lastMean', ...HARDWARE_TARGETS],
   writes: ['visibility', 'picture', 'nextMean'],
-  features: Feature.TEXTURES | VERTEX_FEATURES | Feature.DEBUG,
+  features: Feature.TEXTURES | Feature.NORMAL_MAPS | VERTEX_FEATURES | Feature.DEBUG,
   hooks: wgslConstants({ SHADER: 0 }) + NO_DISPLACEMENT + NO_SURFACE_CODE,
   sources: [...triangleSources, nearest, srgb, means, surface, light, toneMap, debug, source],
 });

@@ -81,6 +81,7 @@ fn surfaceAt(id: u32, pixel: vec2u) -> Surface {
         surface.metallic *= texel.b;
       }
       case NORMAL_TEXTURE, default: {
+        if (!WITH_NORMAL_MAPS) { break; }
         let bump = texel * 2.0 - 1.0;
         let frame = tangentFrame(triangle, weights, edges, surface.normal, at);
         surface.normal = directionOf(frame * bump.xy * material.normalScale + surface.normal * bump.z);
