@@ -45,12 +45,12 @@ export class MaterialCode {
       this.dispose();
       return;
     }
-    const isNew = options.surface !== old.surface || options.displace !== old.displace;
+    const hasNewBuffers = Object.entries(options.buffers).some(([name, buffer]) => buffer !== old.buffers[name]);
+    const isNew =
+      options.surface !== old.surface || options.displace !== old.displace || (hasNewBuffers && this.shader?.isShared);
     const values = isNew ? new Values(store, 'params', options.params) : (this.params as Values);
     try {
-      const shader = isNew
-        ? MaterialShader.of(store, options.surface, options.displace, values)
-        : (this.shader as MaterialShader);
+      const shader = isNew ? MaterialShader.of(store, options, values) : (this.shader as MaterialShader);
       if (shader.displace?.buffers.size) throw invalid('displace cannot declare buffers: give it params or textures');
       const kept = Object.entries(old.buffers).filter(([name]) => shader.surface?.buffers.has(name));
       const bound = bindBuffers(
@@ -64,6 +64,8 @@ export class MaterialCode {
       if (isNew) {
         shader.addUsers(1);
         this.dispose();
+      } else if (hasNewBuffers) {
+        shader.makePrivate();
       }
       [this.shader, this.params, this.options] = [shader, values, options];
     } catch (error) {

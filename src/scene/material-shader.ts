@@ -6,8 +6,10 @@ import type { SceneStore } from './store.js';
 export const SHADING_BUFFERS = 6;
 
 let lastId = 0;
+let lastBufferId = 0;
+const bufferIds = new WeakMap<object, number>();
 
-/** The code of custom materials. Those with the same code and no buffers share one, and so one dispatch. */
+/** The code of custom materials. Those with the same code and buffers share one, and so one dispatch. */
 export class MaterialShader {
   readonly id = ++lastId;
   readonly surface: UserCode | undefined;
@@ -17,12 +19,11 @@ export class MaterialShader {
   readonly paramsLoader: string;
   /** By their names in the module. */
   buffers: Record<string, GPUBuffer> = {};
-  private readonly key: string;
   private users = 0;
 
   private constructor(
     private readonly store: SceneStore,
-    key: string,
+    private key: string,
     surface: string | null,
     displace: string | null,
     params: Values,
@@ -38,13 +39,31 @@ export class MaterialShader {
       const own = { ...given, vertex: 'Vertex', instance: 'u32', origin: 'vec3f' };
       this.displace = new UserCode({ label: 'displace', signature: 'fn displace()', given: own }, displace);
     }
-    this.key = this.surface?.buffers.size ? String(this.id) : key;
   }
 
   /** The caller adds itself to its users. */
-  static of(store: SceneStore, surface: string | null, displace: string | null, params: Values): MaterialShader {
-    const key = JSON.stringify([surface, displace, params.types]);
+  static of(
+    store: SceneStore,
+    { surface, displace, buffers }: { surface: string | null; displace: string | null; buffers: object },
+    params: Values,
+  ): MaterialShader {
+    const ids = Object.entries(buffers).map(([name, buffer]) => {
+      if (buffer instanceof Object && !bufferIds.has(buffer)) bufferIds.set(buffer, ++lastBufferId);
+      return [name, bufferIds.get(buffer)];
+    });
+    const key = JSON.stringify([surface, displace, params.types, ids]);
     return store.shaders.get(key) ?? new MaterialShader(store, key, surface, displace, params);
+  }
+
+  get isShared(): boolean {
+    return this.users > 1;
+  }
+
+  /** Keeps other materials from finding it, since its only user has given it other buffers. */
+  makePrivate(): void {
+    this.store.shaders.delete(this.key);
+    this.key = String(this.id);
+    this.addUsers(0);
   }
 
   addUsers(count: number): void {

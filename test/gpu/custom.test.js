@@ -94,6 +94,34 @@ test("a surface reads its fragment, time, textures and the user's buffers", asyn
   expect(quadrantsOf(await gpu.shoot(view)).slice(0, 2)).toEqual([GREEN, [255, 255, 0, 255]]);
 });
 
+test('materials with the same code and buffers share a dispatch, until one is given other buffers', async () => {
+  const surface = 'var<storage> color: vec4f; fn shade() { surface.baseColor = color.rgb; }';
+  const [red, green, blue] = QUADRANTS.map((color) => ({
+    color: gpu.buffer(Float32Array.from(color, (n) => n / 255)),
+  }));
+  const { scene, view, mesh, node } = square({});
+  node.remove();
+  const add = (i, buffers) => {
+    const material = scene.createMaterial({ unlit: true, surface, buffers });
+    scene.add({ mesh, material, matrix: corner(i) });
+    return material;
+  };
+  const commands = async (colors) => {
+    expect(quadrantsOf(await gpu.shoot(view)).slice(0, colors.length)).toEqual(colors);
+    await gpu.renderer.render(view);
+    return gpu.renderer.stats.commands;
+  };
+  const first = add(0, red);
+  const alone = await commands([RED]);
+  add(1, red);
+  expect(await commands([RED, RED])).toBe(alone);
+  first.update({ buffers: green });
+  expect(await commands([GREEN, RED])).toBe(alone + 1);
+  first.update({ buffers: blue });
+  add(2, green);
+  expect(await commands([BLUE, RED, GREEN])).toBe(alone + 2);
+});
+
 test('a surface is lit like any other, and its emission can pass 1', async () => {
   const { scene, view } = gpu.stage({ exposure: 1 / 4, toneMap: 'none' });
   const factors = { baseColor: [0.9, 0.5, 0.1], metallic: 0.3, roughness: 0.2, emissive: [0, 0, 3] };
