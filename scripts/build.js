@@ -33,7 +33,11 @@ const TARGETS = {
     },
     external: ['webgpu', 'sharp', 'commander'],
   },
-  browser: { entryPoints: { index: 'src/browser.ts', worker: 'src/platform/browser/worker.ts' } },
+  browser: {
+    // three.js's bridge imports `drawless` by name, so in Node this same file gets Node's build.
+    entryPoints: { index: 'src/browser.ts', worker: 'src/platform/browser/worker.ts', three: 'src/three/index.ts' },
+    external: ['drawless', 'three/webgpu'],
+  },
 };
 
 for (const [platform, options] of Object.entries(TARGETS)) {
