@@ -15,6 +15,7 @@ export const EXAMPLES = Object.entries({
   crowd: [isOrange, isBlue],
   viewports: [isOrange],
   host: [isOrange, isBlue],
+  three: [isOrange],
 });
 
 /** `shoot` draws a time, and gives the picture. */
