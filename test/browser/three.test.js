@@ -490,6 +490,37 @@ test('a pass that Drawless cannot draw goes to three.js whole', async () => {
   ]);
 });
 
+test('so do passes with several outputs or cameras, a clipped root, and renders past the limit in flight', async () => {
+  const pairs = await run(async (app) => {
+    const { renderer, scene, camera, root, draw } = app;
+    const { pass, mrt, output, normalView } = THREE.TSL;
+    app.put(5, ball(new THREE.MeshLambertMaterial()));
+    await app.start();
+    const normals = pass(scene, camera).setMRT(mrt({ output, normalView })).getTextureNode('normalView');
+    const post = new THREE.RenderPipeline(renderer, THREE.TSL.vec4(normals.rgb, 1));
+    app.draw = () => post.render();
+    await app.compare();
+    const eyes = new THREE.ArrayCamera([Object.assign(camera.clone(), { viewport: new THREE.Vector4(0, 0, 80, 60) })]);
+    app.draw = () => renderer.render(scene, eyes);
+    await app.compare();
+    app.draw = draw;
+    const clippingPlanes = [new THREE.Plane(new THREE.Vector3(0, 1, 0))];
+    scene.add(Object.assign(new THREE.ClippingGroup(), { clippingPlanes }).add(root));
+    await app.compare();
+    scene.add(root);
+    renderer.setSize(8, 6);
+    for (let i = 0; i < 257; i++) draw();
+    return app.notices;
+  });
+  for (const pair of pairs) expectAlike(pair);
+  expect(pairs.result).toEqual([
+    'the pass has several outputs (MRT)',
+    'the camera is an ArrayCamera',
+    'it is inside a ClippingGroup',
+    '256 renders are waiting for the GPU',
+  ]);
+});
+
 test('a frozen subtree is not read until it is frozen again or thawed, and keeps what three.js draws', async () => {
   const pairs = await run(async (app) => {
     const group = new THREE.Group();
@@ -661,6 +692,20 @@ test("edges are anti-aliased when three.js's are", async () => {
     await run(script, { antialias: true }, { samples: 1 }),
   ];
   expect(meanError(smooth.ours, smooth.theirs)).toBeLessThan(meanError(jagged.ours, jagged.theirs) * 0.6);
+});
+
+test("disposing of three.js's renderer frees Drawless's memory", async () => {
+  const { result } = await run(
+    async (app) => {
+      app.put(5, ball(flat(0xff0000)));
+      const takeover = await app.start();
+      await app.compare();
+      await app.renderer.dispose();
+      return [app.pairs[0].stats.gpuObjects > 0, takeover.stats.gpuObjects];
+    },
+    { alpha: false },
+  );
+  expect(result).toEqual([true, 0]);
 });
 
 test('three.js is not bundled, and the core is not repeated', () => {
