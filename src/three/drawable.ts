@@ -68,6 +68,7 @@ export class Drawable {
   private objectReason(): string | undefined {
     const { source } = this;
     const plain = (this.isBatch ? BatchedMesh : Object3D).prototype;
+    if (source.receiveShadow && this.library.leavesReceivers) return 'it receives shadows (see the option approximate)';
     if (source.renderOrder !== 0) return 'it has a renderOrder';
     if (source.onBeforeRender !== plain.onBeforeRender || source.onAfterRender !== plain.onAfterRender)
       return 'it has onBeforeRender or onAfterRender';

@@ -13,6 +13,8 @@ export class Library {
   /** Counts the walks over the tree, so that what is shared is looked at once in each. */
   walks = 0;
   hasFog = false;
+  /** Whether objects that shadows fall on stay with three.js. */
+  leavesReceivers = false;
 
   constructor(
     readonly scene: Scene,

@@ -14,10 +14,20 @@ export function isShadowPass({ overrideMaterial }: Top): boolean {
   return !!overrideMaterial && 'isShadowPassMaterial' in overrideMaterial;
 }
 
-export function reasonAgainstPass(host: WebGPURenderer, root: Object3D, pass: Pass): string | undefined {
+function hasEnvironment({ environment, environmentNode }: Top): boolean {
+  return !!(environment || environmentNode);
+}
+
+export function reasonAgainstPass(
+  host: WebGPURenderer,
+  root: Object3D,
+  pass: Pass,
+  approximate = false,
+): string | undefined {
   const top = topOf(root);
   const target = host.getRenderTarget();
   if (top.overrideMaterial) return 'the scene has an overrideMaterial';
+  if (hasEnvironment(top) && !approximate) return 'the scene has an environment (see the option approximate)';
   if (top.fogNode) return 'the scene has a fogNode';
   if (host.getMRT() || (target && target.textures.length > 1)) return 'the pass has several outputs (MRT)';
   if (host.getRenderObjectFunction()) return 'the renderer has a renderObjectFunction';
@@ -32,7 +42,7 @@ export function reasonAgainstPass(host: WebGPURenderer, root: Object3D, pass: Pa
 /** `shadowed` is an object that Drawless draws and that should receive shadows. */
 export function missingEffects(host: WebGPURenderer, top: Top, lights: Light[], shadowed?: Object3D): Notice[] {
   const missing: Notice[] = [];
-  if (top.environment || top.environmentNode)
+  if (hasEnvironment(top))
     missing.push({ object: top, reason: "the scene's environment does not light what Drawless draws" });
   if (shadowed && host.shadowMap.enabled && lights.some((light) => light.castShadow))
     missing.push({ object: shadowed, reason: 'shadows do not fall on what Drawless draws' });

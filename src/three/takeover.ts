@@ -23,6 +23,8 @@ export interface TakeoverOptions extends Partial<Pick<ViewSettings, 'lodError' |
   splitPixels?: number;
   /** Keeps an object, and all below it, with three.js. It is asked once, when the object is first seen. */
   leave?(object: Object3D): boolean;
+  /** Also takes what the environment lights or shadows fall on, and draws it without them. Default false. */
+  approximate?: boolean;
   /** Hears of each reason once, with the first object that it holds for. Default `console.warn`. */
   onNotice?(notice: Notice): void;
 }
@@ -164,7 +166,7 @@ export class Takeover {
     if (isShadowPass(topOf(this.root))) return undefined;
     let layer: Layer | undefined;
     this.passReason =
-      reasonAgainstPass(this.host, this.root, pass) ??
+      reasonAgainstPass(this.host, this.root, pass, this.options.approximate) ??
       refusalOf(() => {
         layer = this.layerFor(pass);
       });
@@ -199,6 +201,7 @@ export class Takeover {
     const { library, walk } = this;
     library.walks++;
     library.hasFog = !!topOf(this.root).fog;
+    library.leavesReceivers = this.host.shadowMap.enabled && !this.options.approximate;
     walk.camera = camera;
     walk.layers = camera?.layers.mask ?? walk.layers;
     this.findings = new Findings();

@@ -390,8 +390,8 @@ test('what would look wrong is drawn by three.js, and named once', async () => {
   expect(pairs.result).toEqual(pairs[0].left.slice(0, -1).map((line) => line.split(': ')[1]));
 });
 
-test("Drawless's objects cast three.js's shadows, and what does not reach them is named", async () => {
-  const [shadowed, lit] = await run(async (app) => {
+test("Drawless's objects cast three.js's shadows, and what it cannot light stays with three.js", async () => {
+  const [shadowed, received, lit] = await run(async (app) => {
     app.renderer.shadowMap.enabled = true;
     app.sun.castShadow = true;
     const caster = Object.assign(ball(flat(0xff0000)).translateZ(1.5), { castShadow: true, name: 'caster' });
@@ -401,13 +401,30 @@ test("Drawless's objects cast three.js's shadows, and what does not reach them i
     await app.start();
     await app.compare();
     caster.receiveShadow = true;
-    app.root.add(Object.assign(new THREE.SpotLight(), { map: new THREE.CanvasTexture(quadrants()) }));
+    await app.compare();
     app.scene.environmentNode = THREE.TSL.vec3(0.1);
     await app.compare();
   });
   expectAlike(shadowed);
   expect(pixelAt(shadowed.ours, 62, 86)[0]).toBeLessThan(pixelAt(shadowed.ours, 140, 86)[0] - 50);
   expect(shadowed).toMatchObject({ taken: 1, missing: [] });
+  for (const pair of [received, lit]) expectAlike(pair);
+  expect([...received.left, ...lit.left]).toEqual([
+    expect.stringMatching(/^caster: it receives shadows/),
+    expect.stringMatching(/has an environment/),
+  ]);
+});
+
+test('when told to approximate, it names what does not reach its objects', async () => {
+  const [lit] = await run(async (app) => {
+    app.renderer.shadowMap.enabled = true;
+    app.sun.castShadow = true;
+    app.root.add(Object.assign(ball(flat(0xff0000)), { receiveShadow: true, name: 'caster' }));
+    app.root.add(Object.assign(new THREE.SpotLight(), { map: new THREE.CanvasTexture(quadrants()) }));
+    app.scene.environmentNode = THREE.TSL.vec3(0.1);
+    await app.start({ approximate: true });
+    await app.compare();
+  });
   expect(lit.missing).toEqual([
     "Scene: the scene's environment does not light what Drawless draws",
     'caster: shadows do not fall on what Drawless draws',

@@ -5,7 +5,7 @@ import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { hasGpuDevice } from '../../src/platform/node/drivers.ts';
 import { quadGltf, useFolder } from '../support/gltf.js';
-import { countPixels, EMPTY, GREEN, middleOf, pixelAt } from '../support/pictures.js';
+import { countDifferent, countPixels, EMPTY, GREEN, middleOf, pixelAt } from '../support/pictures.js';
 
 const write = useFolder();
 const quad = write('quad.gltf', quadGltf());
@@ -145,4 +145,14 @@ test('after dispose, Node exits by itself with 0', () => {
     const disposed = performance.now();
     process.on('exit', () => console.log(performance.now() - disposed < 4000 ? 'promptly' : 'late'));`;
   expect(node(['--input-type=module', '-e', script])).toMatchObject({ status: 0, stdout: 'promptly\n' });
+});
+
+test('--time moves a model out of its rest pose, and a demo along', async () => {
+  const small = ['--size', '96x64', '--aa', 'off'];
+  const at = async (source, ...time) => (await render('time.png', source, ...small, ...time)).picture;
+  const [rest, swimming] = [await at('examples/fish.glb'), await at('examples/fish.glb', '--time', '0.25')];
+  expect(countDifferent(rest, swimming)).toBeGreaterThan(50);
+  expect(countDifferent(await at('examples/fish.glb', '--time', '2.25'), swimming)).toBe(0);
+  expect(countDifferent(await at('demo:spheres', '--time', '3'), await at('demo:spheres'))).toBeGreaterThan(500);
+  expect(drawless('render', quad, '-o', write('never.png'), '--time', 'soon').status).toBe(2);
 });

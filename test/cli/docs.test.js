@@ -4,13 +4,15 @@ import { expect, test } from 'vitest';
 import { quadGltf, useFolder } from '../support/gltf.js';
 
 const model = useFolder()('model.gltf', quadGltf());
-const samples = [...readFileSync('docs/guide.md', 'utf8').matchAll(/```js\n(import .*?)```/gs)].map(([, code]) => code);
+const programsIn = (page) =>
+  [...readFileSync(`docs/${page}.md`, 'utf8').matchAll(/```js\n(import .*?)```/gs)].map(([, code]) => code);
 
 test.each([
-  [0, /^320 240 307200$/m],
-  [1, /objects: \d{3,}/],
-])("the guide's whole program %i runs", (index, output) => {
-  const code = samples[index].replace("'model.glb'", JSON.stringify(model));
+  ['guide', 0, /^320 240 307200$/m],
+  ['guide', 1, /objects: \d{3,}/],
+  ['shaders', 0, /objects: [1-5]\d\d,/],
+])('in docs/%s.md, whole program %i runs', (page, index, output) => {
+  const code = programsIn(page)[index].replace("'model.glb'", JSON.stringify(model));
   const { status, stdout, stderr } = spawnSync(process.execPath, ['--input-type=module', '-e', code], {
     encoding: 'utf8',
     env: { ...process.env, FORCE_COLOR: '0' },
