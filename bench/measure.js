@@ -2,6 +2,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { setImmediate as nextTick } from 'node:timers/promises';
 import sharp from 'sharp';
+import { readTexture } from './read-texture.js';
 import { SCENES } from './scenes/catalog.js';
 import { LAP_FRAMES } from './scenes/generated.js';
 import { median } from './statistics.js';
@@ -45,23 +46,14 @@ async function waitedFrame(frame) {
 
 async function takePicture() {
   for (const frame of [PICTURE_FRAME - 1, PICTURE_FRAME]) await waitedFrame(frame);
-  const { device } = engine;
-  const texture = engine.picture();
-  const { width, height } = texture;
-  const bytesPerRow = Math.ceil(width / 64) * 256;
-  const buffer = device.createBuffer({ size: bytesPerRow * height, usage: 0x1 | 0x8 });
-  const encoder = device.createCommandEncoder();
-  encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [width, height]);
-  device.queue.submit([encoder.finish()]);
-  await buffer.mapAsync(0x1);
-  const bytes = new Uint8Array(buffer.getMappedRange());
-  const channels = texture.format.startsWith('bgra') ? [2, 1, 0] : [0, 1, 2];
-  const data = new Uint8Array(width * height * 3);
-  for (let y = 0, to = 0; y < height; y++) {
-    for (let x = 0; x < width; x++)
-      for (const channel of channels) data[to++] = bytes[y * bytesPerRow + x * 4 + channel];
-  }
-  return { data, raw: { width, height, channels: 3 } };
+  const { data, ...size } = await readTexture(engine.device, engine.picture());
+  return {
+    data: await sharp(data, { raw: { ...size, channels: 4 } })
+      .removeAlpha()
+      .raw()
+      .toBuffer(),
+    raw: { ...size, channels: 3 },
+  };
 }
 
 const requests = {

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { headless } from '../../bench/engines/headless.js';
+import { readTexture } from '../../bench/read-texture.js';
 import { EXAMPLES, expectToMove, SIZE } from '../support/examples.js';
-import { readTexture } from '../support/pictures.js';
 
 test.each(EXAMPLES)('the example %s runs in Node', async (name, colors) => {
   const { canvas, engine } = headless(SIZE);

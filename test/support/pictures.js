@@ -69,19 +69,3 @@ export function meanError(a, b) {
     (a.width * a.height * 3)
   );
 }
-
-/** The pixels of an 8-bit RGBA or BGRA texture, as RGBA. */
-export async function readTexture(device, texture) {
-  const { width, height } = texture;
-  const bytesPerRow = Math.ceil(width / 64) * 256;
-  const buffer = device.createBuffer({ size: bytesPerRow * height, usage: 0x1 | 0x8 });
-  const encoder = device.createCommandEncoder();
-  encoder.copyTextureToBuffer({ texture }, { buffer, bytesPerRow }, [width, height]);
-  device.queue.submit([encoder.finish()]);
-  await buffer.mapAsync(0x1);
-  const bytes = new Uint8Array(buffer.getMappedRange());
-  const channels = texture.format.startsWith('bgra') ? [2, 1, 0, 3] : [0, 1, 2, 3];
-  const picture = image(width, height, (x, y) => channels.map((channel) => bytes[y * bytesPerRow + x * 4 + channel]));
-  buffer.destroy();
-  return picture;
-}
