@@ -3,13 +3,14 @@ import { dirname } from 'node:path';
 import { DEMOS } from '../demos/demos.js';
 import { DrawlessError, locate } from '../errors.js';
 import type { Pixels } from '../formats/model-data.js';
-import { boxAround, type Vec3 } from '../geometry/bounds.js';
+import { type Bounds, boxAround, includePoint, type Vec3 } from '../geometry/bounds.js';
 import { createRenderer } from '../node.js';
 import { describeFileError } from '../platform/node/files.js';
 import type { Renderer } from '../render/renderer.js';
 import type { ViewSettings } from '../render/settings.js';
 import type { Size } from '../render/target/target.js';
 import type { View } from '../render/view.js';
+import type { Model } from '../scene/model.js';
 import { notify, report } from './output.js';
 
 export interface RenderOptions extends Pick<ViewSettings, 'toneMap' | 'encode' | 'raster' | 'lodError' | 'debug'> {
@@ -28,6 +29,7 @@ export interface RenderOptions extends Pick<ViewSettings, 'toneMap' | 'encode' |
 }
 
 const AA_SAMPLES = 8;
+const MOTION_STEPS = 16;
 /** Frames are timed until there are this many, or this much time has gone. */
 const TIMED_FRAMES = 9;
 const TIMING_MS = 250;
@@ -55,12 +57,17 @@ export async function render(file: string, options: RenderOptions): Promise<void
     const demo = file.startsWith('demo:') ? DEMOS.get(file.slice('demo:'.length)) : undefined;
     const suggested = demo?.(scene);
     const model = demo ? undefined : await scene.load(file, { allowExternal });
-    if (options.time !== undefined && model?.animations.length) model.play();
-    scene.time = options.time ?? 0;
+
     if (demo || (lodError > 0 && encode === 'gpu')) await scene.ready().catch(naming);
     const loadMs = performance.now() - started;
     view.setCamera({ ...suggested });
-    aim(view, options, demo === undefined);
+    const bounds = scene.bounds();
+    if (options.time !== undefined && model?.animations.length) {
+      model.play();
+      if (!options.eye) await includeMotion(bounds, renderer, view, model).catch(naming);
+    }
+    scene.time = options.time ?? 0;
+    aim(view, options, bounds, demo === undefined);
 
     const { pixels, steady } = await draw(renderer, view, options.aa === 'on' ? AA_SAMPLES : 1).catch(naming);
     await writePng(options.output, pixels);
@@ -80,9 +87,27 @@ export async function render(file: string, options: RenderOptions): Promise<void
   }
 }
 
-function aim(view: View, { eye, target, fov, ortho }: RenderOptions, needsFraming: boolean): void {
+/** Grows `bounds` to hold the whole animation, so that the camera is the same at every time. */
+async function includeMotion(
+  bounds: Bounds,
+  renderer: Renderer,
+  { scene, settings }: View,
+  { animations }: Model,
+): Promise<void> {
+  const duration = animations.reduce((longest, each) => Math.max(longest, each.duration), 0);
+  const view = renderer.createView({ ...settings, scene, target: { width: 1, height: 1 } });
+  for (let step = 0; step <= MOTION_STEPS; step++) {
+    scene.time = (duration * step) / MOTION_STEPS;
+    await renderer.render(view);
+    const { min, max } = await view.readBounds();
+    for (const corner of min[0] <= max[0] ? [min, max] : []) includePoint(bounds, corner, 0);
+  }
+  view.dispose();
+}
+
+function aim(view: View, { eye, target, fov, ortho }: RenderOptions, bounds: Bounds, needsFraming: boolean): void {
   view.setCamera({ fov, orthoHeight: ortho });
-  const bounds = view.scene.bounds();
+
   const isEmpty = bounds.min[0] > bounds.max[0];
   const middle: Vec3 = isEmpty ? [0, 0, 0] : boxAround(bounds).center;
   if (eye) {

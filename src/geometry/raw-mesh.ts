@@ -40,8 +40,8 @@ export function layOutRawMesh(topology: Topology, primitives: number, vertices: 
   };
 }
 
-/** Its clusters are empty, and its radius is negative. */
-export function packRawMesh(layout: RawLayout, bounds: Bounds = { min: [0, 0, 0], max: [0, 0, 0] }): PackedMesh {
+/** Its clusters are empty, and its radius is negative. So is its extent, without bounds. */
+export function packRawMesh(layout: RawLayout, bounds: Bounds = { min: [1, 1, 1], max: [-1, -1, -1] }): PackedMesh {
   const { topology, triangles, clusters, nodesAt, trianglesAt, quads } = layout;
   const words = new Uint32Array(Level.words + trianglesAt * 4);
   const mesh = words.subarray(Level.words);

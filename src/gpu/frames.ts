@@ -37,15 +37,17 @@ export class Frames {
   /** A frame that only reads may go past the limit: waiting would let it see a later picture. */
   begin(onlyReads = false): void {
     if (this.open) throw new DrawlessError('frame-order', 'A frame is already open: call endFrame or abortFrame first');
-    if (this.full && !onlyReads) {
-      throw new DrawlessError(
-        'too-many-frames',
-        `${this.maxInFlight} frames are in flight: report fence ${this.completed + 1} with frameComplete first, ` +
-          'or raise framesInFlight',
-      );
-    }
+    if (!onlyReads) this.checkRoom();
     this.open = true;
     this.started = this.current;
+  }
+
+  checkRoom(): void {
+    if (!this.full) return;
+    throw new DrawlessError(
+      'too-many-frames',
+      `${this.maxInFlight} frames are in flight: report fence ${this.completed + 1} with frameComplete first, or raise framesInFlight`,
+    );
   }
 
   end(): number {

@@ -42,10 +42,6 @@ export class Pipelines {
     await pending.get(variant);
   }
 
-  isReady(program: Program, variant: Variant): boolean {
-    return this.programs.get(program)?.ready.has(variant) ?? false;
-  }
-
   /** A pipeline that is not ready is compiled now: a late picture is better than a wrong one. */
   compute<V extends Variant>(program: ComputeProgram<string, V>, variant: V): GPUComputePipeline {
     const { ready } = this.entry(program);

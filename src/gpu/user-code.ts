@@ -12,7 +12,6 @@ export interface Contract {
   given: Record<string, string>;
 }
 
-const COMMENT = /\/\/.*|\/\*[\s\S]*?\*\//g;
 const PLACEMENT = /@(group|binding)\s*\([^)\n]*\)/g;
 /** A number, a name, a buffer's `var<...>`, or a sign. */
 const TOKEN = /\.?\d[\w.]*|var\s*<[\w\s,]*>|[\p{XID_Start}_]\p{XID_Continue}*|\S/gu;
@@ -20,27 +19,46 @@ const DECLARES = /^(fn|const|struct|alias|override|var)\b/;
 
 let lastId = 0;
 
+/** WGSL's block comments nest. */
+function withoutComments(source: string): string {
+  let [depth, isInLine] = [0, false];
+  return source.replace(/\/\*|\*\/|\/\/|[\s\S]/g, (piece) => {
+    if (piece === '\n') isInLine = false;
+    else if (piece === '//' && depth === 0) isInLine = true;
+    else if (piece === '/*' && !isInLine) depth++;
+    const isComment = isInLine || depth > 0;
+    if (piece === '*/' && depth > 0) depth--;
+    return isComment && piece !== '\n' ? ' ' : piece;
+  });
+}
+
 export class UserCode {
   readonly id = ++lastId;
   /** The buffers that it declares, by the names that it gives them. */
   readonly buffers = new Map<string, GPUBufferBindingType>();
+  /** The size of each buffer that it was first given. Compiling then checks that against the buffer's type. */
+  readonly leastBytes = new Map<string, number>();
+  /** Whether a compiler has found a mistake in it. */
+  isBroken = false;
   /** It is found again in a module by its first line. */
   readonly wgsl: string;
   /** A mistake that the compiler would report in someone else's code. */
   readonly mistake: ShaderError | undefined;
+
+  private readonly entry: string;
 
   constructor(
     private readonly contract: Contract,
     private readonly source: string,
   ) {
     if (typeof source !== 'string') throw invalid(`${contract.label} must be a string of WGSL`);
-    const text = source.replace(COMMENT, (comment) => comment.replace(/.+/g, ' ')).replace(PLACEMENT, '');
+    const text = withoutComments(source).replace(PLACEMENT, '');
     const tokens = [...text.matchAll(TOKEN)];
     const { names, members, unmatched } = this.survey(tokens);
-    const entry = contract.signature.split(/[ (]/)[1];
+    this.entry = contract.signature.split(/[ (]/)[1];
     if (unmatched)
       this.mistake = this.error('this brace has no partner', text.slice(0, unmatched.index).split('\n').length);
-    else if (!names.has(entry)) this.mistake = this.error(`it must define ${contract.signature}`);
+    else if (!names.has(this.entry)) this.mistake = this.error(`it must define ${contract.signature}`);
     for (const name of Object.keys(contract.given)) names.add(name);
 
     let i = -1;
@@ -65,7 +83,10 @@ export class UserCode {
 
   get bindings(): Record<string, Binding> {
     return Object.fromEntries(
-      [...this.buffers].map(([name, type]) => [this.name(name), { layout: { buffer: { type } } }]),
+      [...this.buffers].map(([name, type]) => [
+        this.name(name),
+        { layout: { buffer: { type, minBindingSize: this.leastBytes.get(name) } } },
+      ]),
     );
   }
 
@@ -76,6 +97,7 @@ export class UserCode {
   }
 
   error(message: string, line?: number): ShaderError {
+    this.isBroken = true;
     const cause = message.replaceAll(this.name(''), '');
     if (!line) return new ShaderError(`${this.contract.label}: ${cause}`);
     return new ShaderError(
@@ -86,7 +108,11 @@ export class UserCode {
 
   /** A compiler's message about the code around the user's. */
   misfit(message: string): ShaderError {
-    return this.error(`${message} (it must define ${this.contract.signature})`);
+    const { signature } = this.contract;
+    if (/minBindingSize/.test(message))
+      return this.error(`a buffer is smaller than the type that is declared for it (${message.split('\n')[0]})`);
+    if (/reserved keyword/.test(message)) return this.error(`${message}, and cannot be a name in params or state`);
+    return this.error(message.includes(this.name(this.entry)) ? `${message} (it must define ${signature})` : message);
   }
 
   /** Finds what the code declares at its top level, and the tokens that name members of its structs. */

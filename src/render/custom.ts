@@ -1,5 +1,5 @@
 // Puts users' material code into the passes. A shader has a shading pass of its own, and all displacements share the
-// rasterisers. None is used before it has compiled, so a frame never waits.
+// rasterisers. None is used before it has compiled.
 import type { Program } from '../gpu/program.js';
 import { wgslConstants } from '../gpu/struct.js';
 import type { UserCode } from '../gpu/user-code.js';
@@ -85,9 +85,9 @@ const choices = new WeakMap<SceneStore, { wanted: Displacements; working: Displa
 export function chooseCode(store: SceneStore, features: number, rasters: () => [Pass, variant: number][]): CustomCode {
   if (store.shaders.size === 0) return NO_CODE;
   const { compiler } = store;
-  // A displacement gets into the shared rasterisers only once it has compiled on its own.
-  const sound = [...store.shaders.values()].filter((shader) =>
-    compiler.has(shadingPassOf(shader), features & shade.features),
+  // A displacement gets into the shared rasterisers once its shading has compiled, and leaves if it fails there.
+  const sound = [...store.shaders.values()].filter(
+    (shader) => compiler.has(shadingPassOf(shader), features & shade.features) && !shader.displace?.isBroken,
   );
   const displacers = sound.filter(({ displace }) => displace);
   const choice = choices.get(store) ?? { wanted: NO_CODE.displacements, working: NO_CODE.displacements };

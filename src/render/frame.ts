@@ -1,9 +1,9 @@
 // The frame of a view, or of a batch of views, as a list of passes. The list is the same for ten objects and for two million.
 import type { Gpu } from '../gpu/gpu.js';
-import { prepareStaging } from '../scene/textures/staging.js';
+
 import { countInstances, selectClusters, selectGroups, selectInstances } from './cull/cull.js';
 import { shadingPassOf } from './custom.js';
-import { COUNTER_WORDS, Counter, Feature, Stage } from './layout.js';
+import { COUNTER_WORDS, Counter, Stage } from './layout.js';
 import type { Painting } from './painting.js';
 import { type Plan, rastersOf } from './plan.js';
 import { buildPyramid, depthPyramid } from './pyramid/pyramid.js';
@@ -130,7 +130,6 @@ export async function prepareFrame(gpu: Gpu, plan: Plan, compositing?: string): 
     ...rastersOf(gpu, plan).map(([pass, variant]) => pipelines.prepare(pass, variant)),
     ...passes.map((pass) => pipelines.prepare(pass, plan.features & pass.features)),
 
-    ...(plan.features & Feature.TEXTURES ? prepareStaging(gpu) : []),
     compositing && pipelines.prepare(compositeProgram, compositing),
   ]);
 }

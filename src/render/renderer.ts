@@ -1,10 +1,11 @@
 import { checkNumber, invalid } from '../check.js';
-import { DrawlessError } from '../errors.js';
+import { DrawlessError, type ShaderError } from '../errors.js';
 import { Gpu } from '../gpu/gpu.js';
 import { probeSubpixelBits } from '../gpu/subpixel.js';
 import type { PassTimings } from '../gpu/timings.js';
 import type { Loader } from '../scene/loader.js';
 import { Scene } from '../scene/scene.js';
+import { prepareStaging } from '../scene/textures/staging.js';
 import { measureSplit } from './calibrate.js';
 import { prepareFrame } from './frame.js';
 import { planFor, type Tuning } from './plan.js';
@@ -36,7 +37,7 @@ export interface RendererParts {
   loader: Loader;
   adapter: AdapterInfo;
   tuning: Tuning;
-  onError(error: DrawlessError): void;
+  onError(error: ShaderError): void;
   /** The first error that the device reported, if any. No picture after it can be trusted. */
   failure(): DrawlessError | undefined;
   /** Gives back what was taken for this renderer alone. */
@@ -55,6 +56,8 @@ export class Renderer {
   private queued: { views: Set<View>; submitted: Promise<void> } | undefined;
   /** Pending while the split is being timed, on a renderer of its own so that nothing here sees its frames. */
   private calibration: { renderer: Renderer; done: Promise<void> } | undefined;
+  /** The fence of the last frame that the renderer submitted itself. */
+  private lastSubmitted = 0;
   private disposed = false;
 
   /** @internal */
@@ -128,6 +131,8 @@ export class Renderer {
     this.check();
     const list = listOf(views);
     if (!this.queued && !this.gpu.frames.full && !this.calibration) return this.submit(() => this.paint(list));
+    // Only the host can report its own frames, so waiting for them could last for ever.
+    if (!this.queued && this.gpu.frames.completed >= this.lastSubmitted) this.gpu.frames.checkRoom();
     this.queued ??= { views: new Set(), submitted: this.renderQueued() };
     for (const view of list) this.queued.views.add(view);
     return this.queued.submitted;
@@ -154,8 +159,8 @@ export class Renderer {
     this.gpu.beginFrame(encoder);
   }
 
-  /** Records a view, or several, in the open frame. The host may record its own passes before and after. */
-  paint(views: View | Iterable<View>): void {
+  /** Records a view, several or all in the open frame. The host may record its own passes before and after. */
+  paint(views: View | Iterable<View> = this.views): void {
     this.check();
     View.paint(this.gpu, listOf(views));
   }
@@ -216,6 +221,7 @@ export class Renderer {
       if (views.length === 0)
         compiling.push(prepareFrame(this.gpu, planFor(store, DEFAULT_SETTINGS, this.parts.tuning)));
       for (const { programs } of store.updaters) compiling.push(...programs.map((each) => pipelines.prepare(each, 0)));
+      if (store.atlas.shelves.layerCount > 0) compiling.push(...prepareStaging(this.gpu));
       isBusy = store.compiler.busy;
       await Promise.all([...compiling, store.compiler.settled()]);
     }
@@ -236,6 +242,7 @@ export class Renderer {
     } finally {
       // A view that is refused has recorded nothing, so the others' work is still good.
       const fence = this.endFrame();
+      this.lastSubmitted = fence;
       this.device.queue.submit([encoder.finish()]);
       const complete = () => this.frameComplete(fence);
       this.device.queue.onSubmittedWorkDone().then(complete, complete);

@@ -1,10 +1,11 @@
-import { mat4d } from 'wgpu-matrix';
+import { mat4d, vec3d } from 'wgpu-matrix';
 import { splitCoordinate } from '../scene/layout.js';
 import { ROOT } from '../scene/node-table.js';
 import { depthRangeOf, type Projection } from './camera.js';
 import { DEBUG_VIEWS, MAX_BATCH_VIEWS, NEAREST_BITS_FROM, TONE_MAPS, ViewUniform } from './layout.js';
 import type { Painting, Shot } from './painting.js';
 
+const FROZEN_REACH = 100;
 const MAX_HALF = 65504;
 const MAX_FLOAT = 3e38;
 const { at } = ViewUniform;
@@ -35,7 +36,11 @@ export function uploadFrozenView(painting: Painting): void {
   gpu.recorder.upload(memory.uniforms, memory.viewsAt, u32);
   if (live.perspective) return;
   // Counting measured the frozen camera's range.
-  const [nearest, farthest] = new Uint32Array(Float32Array.from(depthRangeOf(live, store.nodes.bounds(ROOT))).buffer);
+  let range = depthRangeOf(live, store.nodes.bounds(ROOT));
+  // The CPU's bounds leave out what the GPU places.
+  if (store.updaters.size > 0)
+    range = [1e-20, Math.max(range[1] || 0, vec3d.distance(live.eye, shots[0].camera.target) * FROZEN_REACH)];
+  const [nearest, farthest] = new Uint32Array(Float32Array.from(range).buffer);
   gpu.recorder.upload(memory.uniforms, memory.depthRangesAt, Uint32Array.of(farthest, NEAREST_BITS_FROM - nearest));
 }
 

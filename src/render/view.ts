@@ -12,6 +12,7 @@ import { COUNTER_WORDS, Counter } from './layout.js';
 import { lensOf } from './lens.js';
 import { Painting, type Shot } from './painting.js';
 import { planFor, type Tuning } from './plan.js';
+import { readBounds } from './read-bounds.js';
 import { changeSettings, DEFAULT_SETTINGS, type ViewSettings } from './settings.js';
 import { compositeVariant } from './target/composite.js';
 import { readPixels } from './target/read-pixels.js';
@@ -135,6 +136,14 @@ export class View {
           };
         },
       );
+    });
+  }
+
+  /** A box around the whole scene as the last frame had it, with what the GPU places and animates. It can be loose. */
+  readBounds(): Promise<Bounds> {
+    return this.host.read(() => {
+      this.checkPainted();
+      return readBounds(this.host.gpu, this.scene.store.heaps.current?.chunks ?? []);
     });
   }
 

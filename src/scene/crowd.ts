@@ -13,9 +13,6 @@ import { addNode, SceneNode } from './node.js';
 
 export type CrowdOptions = Omit<InstancesOptions, 'mesh' | 'material'>;
 
-/** Nothing hangs from a crowd's nodes, so the address that ends their chains need only be none of theirs. */
-const NO_ANCHOR = 0;
-
 /** Many copies of a model, each with its own transform and animation. Made by `model.addInstances`. */
 export class Crowd extends Animated {
   /** The node above all copies. Its children are a set for each part of the model. */
@@ -38,11 +35,18 @@ export class Crowd extends Animated {
       (node) => new SceneNode(store, node),
     );
     try {
-      const troupe = new Troupe(rig, parts, this.count, NO_ANCHOR);
+      const troupe = new Troupe(rig, parts, this.count);
       this.troupe = troupe;
-      this.sets = parts.map(({ mesh, material }) =>
-        addInstances(store, { ...placing, mesh, material, parent: this.root }),
+      const hasCode = placing.compute !== undefined;
+      this.sets = parts.map(({ mesh, material }, i) =>
+        addInstances(store, {
+          ...(hasCode && i > 0 ? { count: this.count } : placing),
+          mesh,
+          material,
+          parent: this.root,
+        }),
       );
+      if (hasCode) this.followFirst();
     } catch (error) {
       this.root.remove();
       this.troupe?.dispose();
@@ -66,11 +70,13 @@ export class Crowd extends Animated {
   }
 
   setSource(source: InstancesSource): void {
-    for (const set of this.sets) set.setSource(source);
+    const hasCode = Object(source).compute !== undefined;
+    for (const set of hasCode ? this.sets.slice(0, 1) : this.sets) set.setSource(source);
+    if (hasCode) this.followFirst();
   }
 
   setInputs(inputs: ShaderInputs): void {
-    for (const set of this.sets) set.setInputs(inputs);
+    this.sets[0]?.setInputs(inputs);
   }
 
   /** Of the rest pose. */
@@ -86,5 +92,9 @@ export class Crowd extends Animated {
   protected get players(): Players {
     if (!this.troupe) throw new DrawlessError('disposed', 'The crowd was disposed');
     return this.troupe.players;
+  }
+
+  private followFirst(): void {
+    for (const set of this.sets.slice(1)) set.follow(this.sets[0]);
   }
 }

@@ -35,7 +35,8 @@ export class SceneHeaps {
   version = 1;
   private readonly mirrors;
   private readonly chunks: { mirror: BufferMirror; cells?: GPUBuffer }[] = [];
-  private current: SceneBuffers | undefined;
+  /** As of the last flush. */
+  current: SceneBuffers | undefined;
 
   constructor(private readonly gpu: Gpu) {
     const bindingQuads = gpu.maxBindingBytes / QUAD_BYTES;
@@ -93,7 +94,11 @@ export class SceneHeaps {
       const size = Math.ceil(instances.size / (Instance.words * 4 * CELL_INSTANCES)) * InstanceCell.words * 4;
       if (chunk.cells?.size !== size) {
         this.gpu.frames.retire(chunk.cells);
-        chunk.cells = this.gpu.resources.buffer({ label: 'instance cells', size, usage: BufferUsage.STORAGE });
+        chunk.cells = this.gpu.resources.buffer({
+          label: 'instance cells',
+          size,
+          usage: BufferUsage.STORAGE | BufferUsage.COPY_SRC,
+        });
       }
       return { instances, cells: chunk.cells, count: Math.min(total - i * CHUNK_INSTANCES, CHUNK_INSTANCES) };
     });

@@ -13,6 +13,8 @@ const [ANCHOR, MESH, MATERIAL, TINT] = (['anchor', 'mesh', 'material', 'tint'] a
   (name) => Instance.at[name] >> 2,
 );
 
+const DENSE_SHARE = 12;
+
 /** The instance records: a mesh, a material and a transform each. They are known by their index. */
 export class InstanceTable {
   /** The words of each record that are not its transform, once more, since placing overwrites whole records. */
@@ -79,6 +81,12 @@ export class InstanceTable {
     this.heap.touch(first * QUADS, count * QUADS);
   }
 
+  hasPosed(first: number, count: number): boolean {
+    for (let index = first; index < first + count; index++)
+      if (!this.store.meshes.has(this.kept[index * QUADS + MESH])) return true;
+    return false;
+  }
+
   tint(index: number, colors: ArrayLike<number>, at: number): void {
     this.keep(index, TINT, packTint(colors[at], colors[at + 1], colors[at + 2]));
     this.heap.touch(index * QUADS, QUADS);
@@ -103,6 +111,29 @@ export class InstanceTable {
     this.heap.touch(first * QUADS, count * QUADS);
   }
 
+  /** The same for a list of the `count` records from `first` on. */
+  placeListed(first: number, count: number, list: ArrayLike<number>, space: Space, matrices: ArrayLike<number>): void {
+    const { heap, kept } = this;
+    const { spaces } = this.store;
+    // A range for each record costs more than sending those between them along.
+    const isDense = list.length * DENSE_SHARE > count;
+    for (let i = 0; i < list.length; i++) {
+      const index = first + list[i];
+      const anchor = spaces.anchorFor(space, matrices[i * 16 + 12], matrices[i * 16 + 13], matrices[i * 16 + 14]);
+      if (kept[index * QUADS + ANCHOR] !== anchor.address) {
+        anchor.users++;
+        spaces.release(kept[index * QUADS + ANCHOR]);
+        this.keep(index, ANCHOR, anchor.address);
+      }
+      for (let row = 0; row < 3; row++) {
+        for (let at = row; at < 12; at += 4) heap.f32[index * STRIDE + at] = matrices[i * 16 + at];
+        heap.f32[index * STRIDE + 12 + row] = matrices[i * 16 + 12 + row] - anchor.pivot[row];
+      }
+      if (!isDense) heap.touch(index * QUADS, QUADS);
+    }
+    if (isDense) heap.touch(first * QUADS, count * QUADS);
+  }
+
   /** Grows `bounds` to hold the instances, in world space. Spaces must be up to date. */
   includeIn(bounds: Bounds, first: number, count: number, given?: Float32Array): void {
     const matrices = given ?? this.heap.f32;
@@ -113,8 +144,9 @@ export class InstanceTable {
         for (let at = row; at < 16; at += 4) local[at] = matrices[(index - origin) * STRIDE + at];
         local[12 + row] += pivot[row];
       }
-      if (given && !local.every(Number.isFinite)) continue;
-      includeBox(bounds, this.boxOf(index), mat4d.multiply(space.worldFromLocal, local, world));
+      const box = this.boxOf(index);
+      if (box.extent[0] < 0 || (given && !local.every(Number.isFinite))) continue;
+      includeBox(bounds, box, mat4d.multiply(space.worldFromLocal, local, world));
     }
   }
 

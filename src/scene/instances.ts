@@ -4,6 +4,7 @@ import { Material } from './material.js';
 import { Mesh } from './mesh.js';
 import { addNode, checkMaterial, type NodeOptions, partOf, SceneNode } from './node.js';
 import { CodeSource, type PlacingCode } from './placing/code-source.js';
+import { Follower } from './placing/follower.js';
 import { MatrixSource } from './placing/matrix-source.js';
 import { checkHandle } from './shared.js';
 import type { SceneStore } from './store.js';
@@ -29,8 +30,6 @@ export interface InstancesOptions extends NodeOptions, Partial<PlacingCode> {
   colors?: ArrayLike<number>;
 }
 
-const one = new Float64Array(16);
-
 /** Many objects in one node, each with its own transform within it. Made by `scene.addInstances`. */
 export class Instances extends SceneNode {
   get count(): number {
@@ -43,17 +42,15 @@ export class Instances extends SceneNode {
     if (table.sources.has(index)) throw invalid('These instances are placed by their source: see setSource');
     this.checkWhich('matrices', checkMatrices('matrices', matrices).length, 16, which);
     if (typeof which === 'number') table.placeInSet(index, which, matrices);
-    for (let i = 0; typeof which !== 'number' && i < which.length; i++) {
-      for (let at = 0; at < 16; at++) one[at] = matrices[i * 16 + at];
-      table.placeInSet(index, which[i], one);
-    }
+    else table.placeListed(index, which, matrices);
   }
 
   /** Tints copies, with 3 numbers for each: linear RGB, which multiplies base colour and emission and can pass 1. */
   setColors(colors: ArrayLike<number>, which: Which = 0): void {
     const { table, index } = this;
     const source = table.sources.get(index);
-    if (source instanceof CodeSource) throw invalid("These instances' colours come from their compute function");
+    if (source instanceof CodeSource || source instanceof Follower)
+      throw invalid("These instances' colours come from their compute function");
     this.checkWhich('colors', checkNumbers('colors', colors).length, 3, which);
     const [first] = table.instancesOf(index);
     for (let i = 0; i < colors.length / 3; i++)
@@ -102,6 +99,13 @@ export class Instances extends SceneNode {
   override setMaterial(material: Material, range: InstanceRange = {}): void {
     const part = { material: checkHandle('material', material, Material, this.store) };
     this.table.assign(this.index, ...checkRange(range, this.count), part);
+  }
+
+  /** @internal Call after the leader has got its source. */
+  follow(leader: Instances): void {
+    const { table } = this;
+    const [leadersFirst] = table.instancesOf(leader.index);
+    table.setSource(this.index, new Follower(this.store, ...table.instancesOf(this.index), leadersFirst));
   }
 
   /** @internal */

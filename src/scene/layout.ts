@@ -49,7 +49,10 @@ export const Anchor = defineStruct('Anchor', {
 export const LINKED = 0x7fffffff;
 export const NO_SET = 0xffffffff;
 /** The longest chain of anchors that is followed. */
-export const MAX_LINKS = 2048;
+export const MAX_LINKS = 4096;
+
+/** For the loaders of records in the tables. */
+export const inTables = (address: string) => `tables[${address}]`;
 
 export const Mesh = defineStruct('Mesh', {
   center: 'vec3f',
@@ -139,7 +142,7 @@ export const CHUNK_INSTANCES = 2 ** 21;
 /** Instances are culled first in cells of this many in a row, which works as well as their order follows space. */
 export const CELL_INSTANCES = 256;
 
-/** The box around a cell, from the corner of a cell of the world. It holds while `version` is the scene's. */
+/** The box around a cell, from the corner of a cell of the world. It holds while `version` is the scene's. An empty one has a negative extent. */
 export const InstanceCell = defineStruct('InstanceCell', {
   worldCell: 'vec3i',
   version: 'u32',

@@ -13,8 +13,8 @@ export interface MaterialCodeOptions extends ShaderInputs {
   displacementBound?: number;
 }
 
-type Settled = Required<MaterialCodeOptions>;
-const NONE: Settled = { surface: null, displace: null, displacementBound: 0, params: {}, buffers: {} };
+type Settled = Required<Omit<MaterialCodeOptions, 'params'>>;
+const NONE: Settled = { surface: null, displace: null, displacementBound: 0, buffers: {} };
 
 /** A material's own WGSL, and its inputs. */
 export class MaterialCode {
@@ -37,7 +37,6 @@ export class MaterialCode {
     checkNumber('displacementBound', options.displacementBound, 0);
     if (options.displace !== null && options.displacementBound === 0)
       throw invalid('displace needs a displacementBound above 0: the farthest that it moves a vertex');
-    options.params = merge(old.params, params ?? {});
     options.buffers = merge(old.buffers, buffers ?? {});
 
     if (options.surface === null && options.displace === null) {
@@ -48,7 +47,7 @@ export class MaterialCode {
     const hasNewBuffers = Object.entries(options.buffers).some(([name, buffer]) => buffer !== old.buffers[name]);
     const isNew =
       options.surface !== old.surface || options.displace !== old.displace || (hasNewBuffers && this.shader?.isShared);
-    const values = isNew ? new Values(store, 'params', options.params) : (this.params as Values);
+    const values = isNew ? new Values(store, 'params', params, this.params) : (this.params as Values);
     try {
       const shader = isNew ? MaterialShader.of(store, options, values) : (this.shader as MaterialShader);
       if (shader.displace?.buffers.size) throw invalid('displace cannot declare buffers: give it params or textures');

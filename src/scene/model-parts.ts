@@ -1,5 +1,5 @@
 import { mat4d } from 'wgpu-matrix';
-import { type ModelData, type PartData, worldMatrices } from '../formats/model-data.js';
+import { type ModelData, type PartData, type SkinData, worldMatrices } from '../formats/model-data.js';
 import type { Box } from '../geometry/bounds.js';
 import { skinnedBox } from '../geometry/deformation.js';
 import type { FirstMesh } from '../geometry/pack.js';
@@ -29,9 +29,15 @@ export function* drawnParts({ nodes, shapes }: Pick<ModelData, 'nodes' | 'shapes
 export function restBoxes({ nodes, shapes }: Pick<ModelData, 'nodes' | 'shapes'>, meshes: FirstMesh[]): Box[] {
   const boxes = meshes.map(({ packed }): Box => packed.summary);
   const worlds = nodes.skins.size > 0 ? worldMatrices(nodes) : [];
+  const done = new Set<number>();
+  const jointsOf = new Map<SkinData, Float64Array[]>();
   for (const [node, skin] of nodes.skins) {
-    const joints = skin.map((joint) => mat4d.multiply(worlds[joint.node], joint.jointFromMesh));
-    for (const { mesh } of shapes[nodes.shapeIndices[node]]) {
+    const shape = nodes.shapeIndices[node];
+    if (done.has(shape)) continue;
+    const joints = jointsOf.get(skin) ?? skin.map((joint) => mat4d.multiply(worlds[joint.node], joint.jointFromMesh));
+    done.add(shape);
+    jointsOf.set(skin, joints);
+    for (const { mesh } of shapes[shape]) {
       const { deformation } = meshes[mesh];
       if (deformation?.jointCount) boxes[mesh] = skinnedBox(deformation, joints);
     }

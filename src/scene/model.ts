@@ -5,7 +5,7 @@ import { type Bounds, type Box, boxAround, emptyBounds, includeBox } from '../ge
 import type { FirstMesh } from '../geometry/pack.js';
 import { Animated } from './animation/animated.js';
 import type { Animation } from './animation/clips.js';
-import { ModelPose } from './animation/model-pose.js';
+import { type DrawnPosedPart, ModelPose } from './animation/model-pose.js';
 import type { Players, PlayOptions } from './animation/players.js';
 import { AT_ROOT, Rig } from './animation/rig.js';
 import { Crowd, type CrowdOptions } from './crowd.js';
@@ -156,7 +156,7 @@ export class Model extends Animated {
     const parts = shapes.map((shape) =>
       shape.map(({ mesh, material }) => ({ mesh: this.meshes[mesh], material: this.materials[material] })),
     );
-    const deformed: ConstructorParameters<typeof ModelPose>[3] = [];
+    const deformed: DrawnPosedPart[] = [];
     nodes.parents.forEach((parent, i) => {
       const matrix = nodes.matrices.subarray(i * 16, i * 16 + 16);
       const node = table.create(parent < 0 ? root : created[parent], matrix, {
@@ -168,9 +168,9 @@ export class Model extends Animated {
       if (shape < 0) return;
       const copies = nodes.copies.get(i);
       // glTF places a skinned mesh by its joints alone.
-      const space = nodes.skins.has(i) ? root : node;
-      if (space !== node) table.pin(node, space);
-      if (!copies) table.setParts(node, parts[shape]);
+      const isSkinned = nodes.skins.has(i);
+      const space = isSkinned ? root : node;
+      if (!copies) table.setParts(node, parts[shape], isSkinned ? root : undefined);
       for (let offset = 0; offset < parts[shape].length; offset++) {
         const part = parts[shape][offset];
         const drawnBy = copies ? table.create(space, mat4d.identity(), {}) : node;

@@ -94,16 +94,11 @@ export class NodeTable {
     this.removers.set(node, [run, ...(this.removers.get(node) ?? [])]);
   }
 
-  /** Call before the node gets its parts. */
-  pin(node: number, to: number): void {
-    this.pins.set(node, to);
-  }
-
   /** Has the anchor at `driver`, which the GPU writes, place the node and all below it. 0 gives it back. */
   drive(node: number, driver: number): void {
     this.spaces.drive(this.spaceOf(node), driver);
     if (this.pins.has(node)) return;
-    this.pin(node, node);
+    this.pins.set(node, node);
     this.placeParts(node);
   }
 
@@ -162,8 +157,10 @@ export class NodeTable {
     this.moved(node);
   }
 
-  /** Makes the node one object of the given parts, in place of what it drew. */
-  setParts(node: number, parts: readonly Part[]): void {
+  /** Makes the node one object of the given parts, in place of what it drew. They can be pinned to a node above. */
+  setParts(node: number, parts: readonly Part[], pin?: number): void {
+    if (pin !== undefined) this.pins.set(node, pin);
+    else if (this.pins.get(node) !== node) this.pins.delete(node);
     const old = this.instancesOf(node);
     const first = this.giveInstances(node, parts.length);
     for (const [i, { mesh, material }] of parts.entries()) this.instances.assign(first + i, 1, mesh, material);
@@ -175,7 +172,9 @@ export class NodeTable {
   makeSet(node: number, { mesh, material }: Part, count: number, matrices?: ArrayLike<number>): void {
     const first = this.giveInstances(node, count);
     this.links[node * STRIDE + IS_SET] = 1;
-    this.spaceOf(node).firstInstance = first;
+    // The copies have a space of their own, which tells them from the parts of the node's children.
+    const space = this.spaceOf(node);
+    space.copies = Object.assign(this.spaces.create(space, mat4d.identity()), { firstInstance: first });
     this.instances.assign(first, count, mesh, material);
     if (matrices) this.placeInSet(node, 0, matrices);
     else this.fill(node, IDENTITIES);
@@ -208,7 +207,11 @@ export class NodeTable {
 
   placeInSet(node: number, offset: number, matrices: ArrayLike<number>): void {
     const [first] = this.instancesOf(node);
-    this.instances.place(first + offset, this.spaceOf(node), matrices);
+    this.instances.place(first + offset, this.spaceOf(node).copies as Space, matrices);
+  }
+
+  placeListed(node: number, list: ArrayLike<number>, matrices: ArrayLike<number>): void {
+    this.instances.placeListed(...this.instancesOf(node), list, this.spaceOf(node).copies as Space, matrices);
   }
 
   private giveInstances(node: number, count: number): number {

@@ -95,10 +95,10 @@ export class Scene {
    * once, with a mistake in that WGSL.
    */
   async ready(): Promise<void> {
-    const { lodQueue, compiler, shaders } = this.store;
+    const { lodQueue, compiler, shaders, updaters } = this.store;
     await lodQueue.settled();
     this.store.check();
-    if (compiler.busy || shaders.size > 0) await this.host.compile(this);
+    if (shaders.size + updaters.size > 0) await this.host.compile(this);
     compiler.check();
   }
 

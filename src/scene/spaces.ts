@@ -20,7 +20,9 @@ export interface Space {
   /** Valid after `Spaces.update`. */
   readonly worldFromLocal: Float64Array;
   readonly anchors: Map<string, Anchor>;
-  /** Of the set whose node this is, or `NO_SET`. */
+  /** Where a set's node has its copies. */
+  copies?: Space;
+  /** Of the set whose copies are here, or `NO_SET`. */
   firstInstance: number;
   /** The address of an anchor that the GPU writes, which places this space in place of its parent; or 0. */
   driver: number;

@@ -3,6 +3,7 @@ import { MAX_TREE_HEIGHT } from '../geometry/layout.js';
 import type { Gpu } from '../gpu/gpu.js';
 import type { Heap } from '../gpu/heap.js';
 import { Compiler } from './code/compiler.js';
+import type { Compiled } from './code/user-program.js';
 import { SceneHeaps } from './heaps.js';
 import { InstanceTable } from './instance-table.js';
 import type { Loader } from './loader.js';
@@ -38,6 +39,8 @@ export class SceneStore {
   readonly materials = new Map<number, Material>();
   /** The code of its materials, by what makes two alike. */
   readonly shaders = new Map<string, MaterialShader>();
+  /** The same for the code of instances and meshes. */
+  readonly programs = new Map<string, Compiled>();
   /** No line or point has been wider, in pixels. */
   widest = 1;
   /** Summed over all instances, at full detail and over all levels. */

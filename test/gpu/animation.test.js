@@ -136,6 +136,30 @@ test("what hangs from an animated node follows it, the user's own objects too, f
   expect([await spots(view), await spots(view, RED)]).toEqual([[[0, 14]], [[-20, 0]]]);
 });
 
+test('a group above an animated node can be moved while it plays, and a bad key spoils no other object', async () => {
+  const { scene, view } = gpu.stage(RULER);
+  const json = sliding();
+  json.nodes.push({ name: 'group', children: [0] }, { mesh: 0, translation: [-9, 0, 0] });
+  json.scenes[0].nodes = [1, 2];
+  const model = await load(scene, animate(json, { node: 2, path: 'rotation', values: new Array(8).fill(0) }));
+  model.play(undefined, { time: 1 });
+  model.find('group').setTransform({ position: [0, 7, 0] });
+  expect((await spots(view))[0]).toEqual([10, 7]);
+});
+
+test('a skinned node that is given another mesh is an ordinary one, and outlives its model', async () => {
+  const { scene, view } = gpu.stage(RULER);
+  const json = skinned(quadGltf(), QUAD.positions, () => 1);
+  json.nodes[0].name = 'skin';
+  const model = await load(scene, json);
+  const node = model.find('skin');
+  node.setMesh(scene.createMesh(QUAD));
+  node.setParent(undefined);
+  model.dispose();
+  node.setTransform({ position: [3, 4, 0] });
+  expect(await spots(view)).toEqual([[3, 4]]);
+});
+
 test.each(Object.keys(MODES))('a joint takes a mesh 100 m away, where it is still drawn: %s', async (mode) => {
   const { scene, view } = gpu.stage({ camera: { eye: [100, 0, 3], target: [100, 0, 0] }, ...MODES[mode] });
   const mesh = grid(20);
@@ -238,6 +262,23 @@ test('each copy in a crowd has its own animation, time and speed, and a frame up
   crowd.dispose();
   expect(scene.stats).toMatchObject({ instances: 0, meshes: 0, materials: 0 });
   expect([scene.store.tables.end, scene.store.updaters.size]).toEqual([1, 0]);
+});
+
+test("a crowd's code runs once for each copy, however many parts it has, and the GPU can tell where they are", async () => {
+  const { scene, view } = gpu.stage(RULER);
+  const json = quadGltf();
+  json.scenes[0].nodes.push(json.nodes.push({ mesh: 0, translation: [0, -8, 0] }) - 1);
+  const model = await load(scene, json);
+  const compute = `var<storage, read_write> steps: array<f32>;
+    fn place(index: u32) { steps[index] += 5; instance.position.x = steps[index]; instance.color.g = f32(index); }`;
+  model.addInstances({ count: 2, compute, buffers: { steps: gpu.buffer(Float32Array.of(-20, 0)) } });
+  model.root.remove();
+  expect(await spots(view)).toEqual([
+    [5, 0],
+    [5, -8],
+  ]);
+  const { min, max } = await view.readBounds();
+  expect([...min, ...max]).toEqual([-16, -9, 0, 6, 1, 0].map((value) => expect.closeTo(value, 2)));
 });
 
 test('a broken channel is named in a warning, and the rest plays', async () => {

@@ -240,3 +240,50 @@ test('what cannot work is refused at the call, and changes nothing', async () =>
     expect(() => material.update(changes)).toThrow(message);
   expect(middleOf(await gpu.shoot(view))).toEqual(RED);
 });
+
+test('mistakes with buffers are refused or reported, and the renderer carries on', async () => {
+  const { scene, view, material } = square();
+  const [small, large] = [3, 4].map((length) => gpu.buffer(new Float32Array(length), 0x40 | 0x80 | 0x8));
+  const two = 'var<storage> a: f32; var<storage, read_write> b: f32; fn shade() { b = a; }';
+  expect(() => material.update({ surface: two, buffers: { a: large, b: large } })).toThrow(/cannot also be buffers.a/);
+  const surface =
+    '/* one /* within */ another */ var<uniform> color: vec4f; fn shade() { surface.baseColor = color.rgb + vec3f(1, 0, 0); }';
+  material.update({ surface, buffers: { color: small } });
+  await expect(scene.ready()).rejects.toThrow(/smaller than the type/);
+  expect(middleOf(await gpu.shoot(view))).toEqual(GREEN);
+  material.update({ surface: `${surface} `, buffers: { color: large } });
+  expect(middleOf(await gpu.shoot(view))).toEqual(RED);
+  expect(() => material.update({ buffers: { color: small } })).toThrow(/must hold 16 bytes/);
+});
+
+test('a displacement that only a rasteriser refuses leaves the others working', async () => {
+  const displace = 'var<workgroup> shift: f32; fn displace() { vertex.position.x += shift; }';
+  const { scene, view, mesh } = square({ displace, displacementBound: 1 }, { raster: 'hardware' });
+  const sound = flat(scene, RED, { displace: 'fn displace() { vertex.position.x -= 1; }', displacementBound: 1 });
+  scene.add({ mesh, material: sound, position: [0, 0, 1] });
+  await expect(scene.ready()).rejects.toMatchObject({ code: 'shader-error' });
+  expect([quadrantsOf(await gpu.shoot(view)), heard.length]).toEqual([[RED, GREEN, RED, GREEN], 1]);
+});
+
+test('code stays in use when the scene gains a feature, and new code gets the params as they were given', async () => {
+  const color = [1, 0, 0];
+  const { scene, view, material } = square({ surface: PAINT, params: { color } });
+  await gpu.shoot(view);
+  const map = scene.createTexture(quadrantsImage());
+  scene.createMaterial({ baseColorTexture: map });
+  await gpu.renderer.render(view);
+  expect(middleOf(await view.readPixels())).toEqual(RED);
+  material.update({ surface: `${PAINT} `, params: { map } });
+  map.dispose();
+  color.fill(0);
+  material.update({ surface: PAINT });
+  expect(middleOf(await gpu.shoot(view))).toEqual(RED);
+});
+
+test('the child of a set is not one of its copies', async () => {
+  const { scene, view, mesh, material, node } = square({
+    surface: 'fn shade() { surface.baseColor.r = f32(fragment.instance); }',
+  });
+  node.setParent(scene.addInstances({ mesh, material, count: 1, transforms: translation(9, 0, 0) }));
+  expect(middleOf(await gpu.shoot(view))).toEqual(GREEN);
+});

@@ -69,6 +69,7 @@ test('calls out of order, and a host that never reports, get clear errors', asyn
   hostFrame(() => expect(() => renderer.beginFrame(device.createCommandEncoder())).toThrow(code('frame-order')));
   hostFrame();
   expect(hostFrame).toThrow(code('too-many-frames'));
+  await expect(renderer.render()).rejects.toEqual(code('too-many-frames'));
   await complete(1);
   expect(hostFrame().fence).toBe(3);
 });

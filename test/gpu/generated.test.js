@@ -7,8 +7,10 @@ import {
   countDifferent,
   countPixels,
   EMPTY,
+  expectColor,
   GREEN,
   middleOf,
+  pixelAt,
   QUADRANTS,
   quadrantsImage,
   quadrantsOf,
@@ -159,4 +161,19 @@ test('a GPU mesh that cannot work is refused by name, and leaves nothing', () =>
   ])
     expect(() => scene.createGpuMesh(options)).toThrow(message);
   expect(scene.stats).toMatchObject({ meshes: 0, geometryBytes: 0 });
+});
+
+test.each(RASTERS)('a line that passes behind the eye keeps its width and its colours: %s', async (raster) => {
+  const { scene, view } = gpu.stage({
+    width: 64,
+    height: 64,
+    raster,
+    camera: { eye: [0, 1, 0], target: [0, 1, -1], fov: 90 },
+  });
+  const line = { positions: [0, 0, 100, 0, 0, -100], colors: [0, 0, 0, 1, 1, 1], topology: 'lines' };
+  scene.add({ mesh: scene.createMesh(line), material: scene.createMaterial({ lineWidth: 4 }) });
+  const picture = await gpu.shoot(view);
+  const widthAt = (y) => Array.from({ length: 64 }, (_, x) => pixelAt(picture, x, y)[3]).filter(Boolean).length;
+  expect([36, 48, 63].map(widthAt)).toEqual([4, 4, 4]);
+  expectColor(pixelAt(picture, 32, 63), [188, 188, 188], 3);
 });

@@ -183,7 +183,7 @@ test("code reads the user's buffers and textures, under names that the renderer 
   expect(await shoot()).toEqual([RED, BLACK, BLACK, RED]);
   set.setInputs({ buffers: { instances: places([1, 0, 3, 2]) } });
   expect(await shoot()).toEqual([BLACK, RED, RED, BLACK]);
-  expect(() => set.setSource({ compute, params: { map: 1 } })).toThrow(/buffers.instances must be a GPUBuffer/);
+  expect(() => set.setSource({ compute, params: { map: 1 } })).toThrow(/buffers.instances is missing/);
   expect(() => set.setSource({ compute, buffers: { ...buffers, other: buffers.instances } })).toThrow(/not declared/);
 });
 
@@ -197,4 +197,13 @@ test('copies are culled where the GPU puts them, and a frame uploads next to not
     const { uploadBytes } = gpu.renderer.stats;
     expect([(await view.readStats()).objects, time === 0 || uploadBytes < 1024]).toEqual([1, true]);
   }
+});
+
+test('a copy that has flown off hides nothing else in its cell', async () => {
+  const compute = `${IN_CORNERS}
+    fn place(index: u32) {
+      instance.position = corner(index) + f32(index == 0) * 1e20;
+      instance.scale = vec3f(0.4);
+    }`;
+  expect(await quadrants({ compute }).shoot()).toEqual([EMPTY, GREEN, BLUE, WHITE]);
 });

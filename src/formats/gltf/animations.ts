@@ -27,6 +27,7 @@ export function readAnimations(
   warnings: string[],
 ): AnimationData[] {
   const copies = new Map<number, Float32Array>();
+  const isOrdered = new Map<number, boolean>();
   // A view would take the whole file along to the other thread.
   const floats = (index: number, type: AccessorType) => {
     const values = accessors.floats(index, type);
@@ -40,16 +41,13 @@ export function readAnimations(
     if (node === undefined) return [];
     const { input, output, interpolation = 'LINEAR' } = entry(samplers, sampler, 'sampler');
     const [times, values] = [floats(input, 'SCALAR'), floats(output, TYPES[path])];
-    const width = {
-      translation: 3,
-      scale: 3,
-      rotation: 4,
-      weights: targetCountOf(json, entry(json.nodes, target.node, 'node')),
-    }[path];
+    const width =
+      path === 'weights' ? targetCountOf(json, entry(json.nodes, target.node, 'node')) : path === 'rotation' ? 4 : 3;
     const needed = times.length * width * (interpolation === 'CUBICSPLINE' ? 3 : 1);
     if (values.length !== needed || needed === 0)
       throw broken(`it has ${values.length} numbers, and its keys need ${needed}`);
-    if (times.some((time, i) => time < times[i - 1])) throw broken('its times are out of order');
+    if (!isOrdered.has(input)) isOrdered.set(input, !times.some((time, i) => time < times[i - 1]));
+    if (!isOrdered.get(input)) throw broken('its times are out of order');
     return [
       { node, path, times, values, interpolation: checkChoice('its interpolation', interpolation, INTERPOLATIONS) },
     ];

@@ -63,6 +63,12 @@ export function readNodes(
   const skins = new Map<number, SkinData>();
   for (const [at, { skin, mesh }] of nodes.entries()) {
     if (skin === undefined || mesh === undefined) continue;
+    if (
+      !json.meshes?.[mesh].primitives.some(
+        ({ attributes }) => attributes.JOINTS_0 !== undefined && attributes.WEIGHTS_0 !== undefined,
+      )
+    )
+      continue;
     skins.set(skin, skins.get(skin) ?? readSkin(json, accessors, skin, placeOf));
     data.skins.set(at, skins.get(skin) as SkinData);
   }

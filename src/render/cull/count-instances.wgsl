@@ -34,13 +34,18 @@ fn pickLevels(placed: Placed) -> u32 {
   return dot((min(first, last) | (last << vec3u(LEVEL_BITS))) << LEVEL_SHIFTS, vec3u(1u));
 }
 
+// Hidden; or a GPU mesh that is empty, which has a negative radius; or so far out that it would spoil its cell's box.
+fn isNothing(placed: Placed) -> bool {
+  let reach = length(vec4f(placed.box.center, 1.0) * placed.box.relativeFromLocal) + placed.box.radius;
+  return isCollapsed(placed.box.relativeFromLocal) || placed.mesh.radius < 0.0 || !isFinite(reach) || reach > 1e18;
+}
+
 // Returns the instance's word in the lists.
 fn countInstance(index: u32, measureCell: bool) -> u32 {
   let instance = loadInstance(index * QUADS_OF_INSTANCE);
   if (instance.mesh == 0u) { return 0u; }
   let placed = place(instance);
-  // A mesh that the GPU writes has a negative radius while it is empty.
-  if ((isCollapsed(placed.box.relativeFromLocal) || placed.mesh.radius < 0.0) && view.objectDraws == 0u) { return 0u; }
+  if (isNothing(placed) && view.objectDraws == 0u) { return 0u; }
   if (measureCell) { widenCell(placed.box); }
   let footprint = footprintOf(placed.box, view.clipFromRelative);
   if (footprint.inView && view.perspective == 0.0) { widenDepthRange(footprint); }
@@ -77,9 +82,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   workgroupBarrier();
   if (lane <= ROOTS_ONLY) { reportTotal(group.x, lane); }
   if (lane == 0u && isStale) {
+    let isEmpty = atomicLoad(&reaches[0]) == 0u;
     let along = reachAt(0u);
     let against = reachAt(3u);
     let rounding = (length(along) + length(against) + f32(WORLD_CELL_SIZE)) * 1e-6;
-    cells[group.x] = InstanceCell(view.eyeCell, view.sceneVersion, (along - against) * 0.5, (along + against) * 0.5 + rounding);
+    cells[group.x] = InstanceCell(view.eyeCell, view.sceneVersion, (along - against) * 0.5, select((along + against) * 0.5 + rounding, vec3f(-1.0), isEmpty));
   }
 }

@@ -45,7 +45,8 @@ fn surfaceAt(id: u32, pixel: vec2u) -> Surface {
   let b = shapeVertex(triangle, triangle.corners.y);
   let c = shapeVertex(triangle, triangle.corners.z);
   let local = mat3x3f(a.position, b.position, c.position);
-  let weights = weightsAt(clipCorners(triangle, local), pixel);
+  var weights = weightsAt(clipCorners(triangle, local), pixel);
+  if (isWidened(triangle)) { weights.at = uncut(triangle, local, weights.at); }
   let edges = axesOf(triangle.object.relativeFromLocal) * mat2x3f(local[1] - local[0], local[2] - local[0]);
   let material = loadMaterial(triangle.object.material);
 

@@ -107,19 +107,22 @@ function textureSurface(texture: GPUTexture): Surface {
   return surfaceOver(texture, direct ? undefined : { color: texture, isOver: false });
 }
 
-function hostSurface({ color, depth, resolve }: Attachments): Surface {
+function hostSurface({ color, depth, resolve, ...others }: Attachments): Surface {
+  for (const name of Object.keys(others)) throw invalid(`target.${name} is not one of color, depth and resolve`);
   const check = (name: string, texture: GPUTexture, formats: RegExp, samples: number) => {
-    const { format, usage, sampleCount, width, height } = texture ?? {};
+    if (!texture?.createView) throw invalid(`target.${name} must be a GPUTexture, and not a view of one`);
+    const { format, usage, sampleCount, width, height } = texture;
     const fits = sampleCount === samples && width === color.width && height === color.height;
     if (formats.test(format) && usage & TextureUsage.RENDER_ATTACHMENT && fits) return;
     throw invalid(
-      `target.${name} must be a RENDER_ATTACHMENT of a ${name === 'depth' ? 'depth' : 'blendable colour'} format that ` +
-        `fits the other attachments; this one is ${format}, ${width}x${height}, with usage ${usage} and ${sampleCount} samples`,
+      `target.${name} must be a RENDER_ATTACHMENT of a ${name === 'depth' ? 'depth' : 'blendable colour'} format, ` +
+        `${color.width}x${color.height}, with ${samples} samples; this one is ${format}, ${width}x${height}, with usage ${usage} and ${sampleCount} samples`,
     );
   };
   check('color', color, BLENDED_FORMATS, color?.sampleCount);
   if (depth) check('depth', depth, /^depth/, color.sampleCount);
-  if (resolve) check('resolve', resolve, new RegExp(`^${color.format}$`), color.sampleCount > 1 ? 1 : 0);
+  if (resolve && color.sampleCount === 1) throw invalid('target.resolve is for a multisampled target.color');
+  if (resolve) check('resolve', resolve, new RegExp(`^${color.format}$`), 1);
   return surfaceOver(resolve ?? color, { color, depth, resolve, isOver: true });
 }
 

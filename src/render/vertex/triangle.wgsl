@@ -76,24 +76,50 @@ fn project(triangle: Triangle, local: vec3f) -> vec4f {
   return vec4f(clip.xy, fitDepth(clip.z, depthRanges[viewIndex].xy), clip.w);
 }
 
-// A line is the triangles aab and bba. Moves a corner out by half the width each way, to make them a rectangle.
-fn widen(triangle: Triangle, corners: mat3x4f, corner: u32) -> vec4f {
-  let a = corners[0];
-  let b = corners[2];
-  let clip = select(a, b, corner == 2u);
-  // The direction on the screen, with no division, so that it holds for a line that passes behind the eye.
+fn widthOf(triangle: Triangle) -> f32 {
+  let material = loadMaterial(triangle.object.material);
+  return select(material.lineWidth, material.pointSize, triangle.corners.x == triangle.corners.z);
+}
+
+// The share of a line that is cut off at its end `a`, by the near plane or just outside the view; or 1 if all is. A
+// rectangle around what passes behind the eye would be twisted.
+fn cutAt(a: vec4f, b: vec4f, width: f32) -> f32 {
+  let edge = 1.0 + 2.0 * (width + 1.0) / vec2f(view.size);
+  var planes = array(vec4f(1, 0, 0, edge.x), vec4f(-1, 0, 0, edge.x), vec4f(0, 1, 0, edge.y), vec4f(0, -1, 0, edge.y), vec4f(0, 0, -1.001, 1));
+  var cut = 0.0;
+  for (var i = 0u; i < 5u; i++) {
+    let inside = vec2f(dot(planes[i], a), dot(planes[i], b));
+    if (inside.x < 0.0) { cut = max(cut, select(inside.x / (inside.x - inside.y), 1.0, inside.y <= 0.0)); }
+  }
+  return cut;
+}
+
+// A line is the triangles aab and bba. Their corners move out by half the width each way, to make them a rectangle.
+fn widen(triangle: Triangle, ends: mat2x4f) -> mat3x4f {
+  let width = widthOf(triangle);
+  let cuts = vec2f(cutAt(ends[0], ends[1], width), cutAt(ends[1], ends[0], width));
+  if (cuts.x + cuts.y >= 1.0) { return mat3x4f(vec4f(0, 0, 0, 1), vec4f(0, 0, 0, 1), vec4f(0, 0, 0, 1)); }
+  let a = ends[0] + (ends[1] - ends[0]) * cuts.x;
+  let b = ends[1] + (ends[0] - ends[1]) * cuts.y;
   let run = (b.xy * a.w - a.xy * b.w) * vec2f(view.size);
   let longest = max(abs(run.x), abs(run.y));
   let isPoint = triangle.corners.x == triangle.corners.z || longest < 1e-6 * abs(a.w * b.w);
-  let along = normalize(select(run / longest, vec2f(1.0 - 2.0 * f32(triangle.index & 1u), 0.0), isPoint));
-  let offset = select(-along, along, corner == 2u) + vec2f(-along.y, along.x) * select(-1.0, 1.0, corner == 1u);
-  let material = loadMaterial(triangle.object.material);
-  let width = select(material.lineWidth, material.pointSize, triangle.corners.x == triangle.corners.z);
-  return vec4f(clip.xy + offset * width / vec2f(view.size) * clip.w, clip.zw);
+  let direction = normalize(select(run / longest, vec2f(1.0 - 2.0 * f32(triangle.index & 1u), 0.0), isPoint));
+  let along = vec4f(direction * width / vec2f(view.size), 0.0, 0.0);
+  let across = vec4f(vec2f(-direction.y, direction.x) * width / vec2f(view.size), 0.0, 0.0);
+  return mat3x4f(a - (along + across) * a.w, a - (along - across) * a.w, b + (along - across) * b.w);
 }
 
 fn clipCorners(triangle: Triangle, local: mat3x3f) -> mat3x4f {
   let corners = mat3x4f(project(triangle, local[0]), project(triangle, local[1]), project(triangle, local[2]));
   if (!isWidened(triangle)) { return corners; }
-  return mat3x4f(widen(triangle, corners, 0u), widen(triangle, corners, 1u), widen(triangle, corners, 2u));
+  return widen(triangle, mat2x4f(corners[0], corners[2]));
+}
+
+// Turns weights within what is drawn of a line into weights of its vertices.
+fn uncut(triangle: Triangle, local: mat3x3f, weights: vec3f) -> vec3f {
+  let a = project(triangle, local[0]);
+  let b = project(triangle, local[2]);
+  let share = mix(cutAt(a, b, widthOf(triangle)), 1.0 - cutAt(b, a, widthOf(triangle)), weights.z);
+  return vec3f(1.0 - share, 0.0, share);
 }

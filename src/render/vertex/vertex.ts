@@ -1,6 +1,7 @@
 import { Cluster, Directory, Level, LodBounds } from '../../geometry/layout.js';
 import library from '../../scene/code/library.wgsl';
-import { Anchor, Instance, Joint, Material, Mesh, Pose, TextureSlot } from '../../scene/layout.js';
+import vertex from '../../scene/code/vertex.wgsl';
+import { Anchor, Instance, inTables, Joint, Material, Mesh, Pose, TextureSlot } from '../../scene/layout.js';
 import { textureLayout } from '../../scene/textures/layout.js';
 import pages from '../../scene/textures/pages.wgsl';
 import sample from '../../scene/textures/sample.wgsl';
@@ -19,7 +20,7 @@ import triangle from './triangle.wgsl';
 
 export const instanceLoader = Instance.loaderFrom((at) => `instances[${at}]`);
 export const tableLoaders = [Anchor, Mesh, Pose, Joint, Level, Material, TextureSlot]
-  .map((record) => record.loaderFrom((at) => `tables[${at}]`))
+  .map((record) => record.loaderFrom(inTables))
   .join('');
 
 export const geometrySources = [
@@ -44,6 +45,7 @@ export const triangleSources = [
   pages,
   sample,
   library,
+  vertex,
   projection,
   slots,
   triangle,

@@ -7,7 +7,8 @@ fn anchorOf(node: u32) -> u32 { return block + node * QUADS_OF_ANCHOR; }
 fn jointOf(joint: u32) -> u32 { return anchorOf(job.nodes.y) + joint * QUADS_OF_JOINT; }
 fn posedMeshOf(part: u32) -> u32 { return jointOf(job.joints.y) + part * (QUADS_OF_MESH + QUADS_OF_POSE); }
 
-// Each node becomes an anchor that is linked to the one above, so that whatever hangs from it follows.
+// A node's transform within its parent is the first part of an anchor. The CPU links that to the parent's, if anything
+// hangs from it.
 fn poseNode(index: u32, player: Player) {
   let node = loadRigNode(job.nodes.x + index * QUADS_OF_RIG_NODE);
   var parts = array(vec4f(node.translation, 0.0), node.rotation, vec4f(node.scale, 0.0));
@@ -15,18 +16,16 @@ fn poseNode(index: u32, player: Player) {
     let channel = findChannel(node.channels, player, path);
     if (channel.count > 0u) { parts[path] = sampleChannel(channel, momentOf(channel, player), Lanes(3u + u32(path == PATH_ROTATION), 0u)); }
   }
-  let rows = compose(node.aboveFromParent, rowsFrom(parts[PATH_TRANSLATION].xyz, parts[PATH_ROTATION], parts[PATH_SCALE].xyz));
-  let link = select(anchorOf(node.above), job.root, node.above == NO_NODE);
-  storeAnchor(anchorOf(index), Anchor(rows, vec3i(vec3u(LINKED, link, 0u)), NO_SET));
+  storeJoint(anchorOf(index), Joint(rowsFrom(parts[PATH_TRANSLATION].xyz, parts[PATH_ROTATION], parts[PATH_SCALE].xyz)));
 }
 
 fn rootFromFixture(address: u32) -> mat3x4f {
   let fixture = loadFixture(address);
   var rows = fixture.nodeFromLocal;
-  for (var at = select(anchorOf(fixture.node), job.root, fixture.node == NO_NODE); at != job.root;) {
-    let anchor = loadAnchor(at);
-    rows = compose(anchor.cellFromAnchor, rows);
-    at = u32(anchor.cell.y);
+  for (var index = fixture.node; index != NO_NODE;) {
+    let node = loadRigNode(job.nodes.x + index * QUADS_OF_RIG_NODE);
+    rows = compose(node.aboveFromParent, compose(loadAnchor(anchorOf(index)).cellFromAnchor, rows));
+    index = node.above;
   }
   return rows;
 }

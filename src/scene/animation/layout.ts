@@ -69,6 +69,4 @@ export const Job = defineStruct('Job', {
   /** Each player has a block: an `Anchor` for each node, a `Joint` for each joint, a posed `Mesh` for each part, weights. */
   blocks: 'u32',
   blockQuads: 'u32',
-  /** The anchor that the topmost nodes are linked to. */
-  root: 'u32',
 });

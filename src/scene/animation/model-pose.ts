@@ -1,4 +1,4 @@
-import type { NodeTable } from '../node-table.js';
+import type { SceneStore } from '../store.js';
 import type { Rig } from './rig.js';
 import { type PosedPart, Troupe } from './troupe.js';
 
@@ -8,51 +8,58 @@ interface Held {
   info: object;
 }
 
+/** `count` instances from `offset` on, of the scene's node `drawnBy`, are of this part. */
+export type DrawnPosedPart = PosedPart & { drawnBy: number; offset: number; count: number };
+
 /** Ties a model's own nodes to a troupe of one. */
 export class ModelPose {
   readonly troupe: Troupe;
-  private readonly table: NodeTable;
+  private readonly store: SceneStore;
   private readonly moving: Held[];
   private readonly posed: Held[];
-  private isDriving = false;
+  /** While it drives the moving nodes, the anchors in their parents that they are linked to. */
+  private links: number[] = [];
 
-  /** `created` has the scene's node for each of the model's. A part's `drawnBy` is the node that holds its instances. */
-  constructor(
-    rig: Rig,
-    root: number,
-    created: Int32Array,
-    parts: (PosedPart & { drawnBy: number; offset: number; count: number })[],
-  ) {
-    const { nodes: table, instances, spaces } = rig.store;
-    const hold = (node: number) => ({ node, info: table.info[node] });
-    const anchor = spaces.anchorFor(table.spaceOf(root), 0, 0, 0);
-    anchor.users++;
-    table.onRemove(root, () => spaces.release(anchor.address));
-    this.table = table;
-    this.troupe = new Troupe(rig, parts, 1, anchor.address);
+  /** `created` has the scene's node for each of the model's. */
+  constructor(rig: Rig, root: number, created: Int32Array, parts: DrawnPosedPart[]) {
+    const { nodes, instances } = rig.store;
+    const hold = (node: number) => ({ node, info: nodes.info[node] });
+    this.store = rig.store;
+    this.troupe = new Troupe(rig, parts, 1);
     this.moving = rig.moving.map((node) => hold(created[node]));
     this.posed = parts.map(({ drawnBy }) => hold(drawnBy));
     for (const [i, { drawnBy, offset, count }] of parts.entries())
-      instances.pose(table.instancesOf(drawnBy)[0] + offset, count, this.troupe.posedMeshOf(i), 0);
-    table.onRemove(root, () => this.dispose());
+      instances.pose(nodes.instancesOf(drawnBy)[0] + offset, count, this.troupe.posedMeshOf(i), 0);
+    nodes.onRemove(root, () => this.dispose());
   }
 
   /** While it drives them, the moving nodes are where the GPU puts them, and otherwise where the CPU does. */
   drive(isOn: boolean): void {
-    if (isOn === this.isDriving) return;
-    this.isDriving = isOn;
-    for (const [i, held] of this.moving.entries())
-      if (this.lives(held)) this.table.drive(held.node, isOn ? this.troupe.anchorOf(i) : 0);
+    const { nodes, spaces } = this.store;
+    const old = this.links;
+    this.links = [];
+    for (const [i, held] of this.moving.entries()) {
+      if (!this.lives(held)) continue;
+      const parent = isOn ? spaces.anchorFor(nodes.spaceOf(nodes.parentOf(held.node)), 0, 0, 0) : undefined;
+      if (parent) {
+        parent.users++;
+        this.links.push(parent.address);
+      }
+      nodes.drive(held.node, parent ? this.troupe.link(i, parent.address) : 0);
+    }
+    for (const address of old) spaces.release(address);
   }
 
-  /** Nodes that were moved out of the model outlive it. */
+  /** Nodes that were moved out of the model outlive it, but for those that still draw one of its poses. */
   private dispose(): void {
+    const { nodes, instances } = this.store;
     this.drive(false);
-    for (const held of this.posed) if (this.lives(held)) this.table.remove(held.node);
+    for (const held of this.posed)
+      if (this.lives(held) && instances.hasPosed(...nodes.instancesOf(held.node))) nodes.remove(held.node);
     this.troupe.dispose();
   }
 
   private lives({ node, info }: Held): boolean {
-    return this.table.info[node] === info;
+    return this.store.nodes.info[node] === info;
   }
 }

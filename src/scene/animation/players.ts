@@ -23,7 +23,8 @@ export function splitTime(time: number): [seconds: number, fraction: number] {
 
 /** The `Player` records of a troupe. The GPU works out each one's time, so they are written only when told to. */
 export class Players {
-  hasPlayed = false;
+  /** How many have a clip. */
+  playing = 0;
 
   constructor(
     private readonly store: SceneStore,
@@ -35,7 +36,6 @@ export class Players {
 
   play(animation: string | number | undefined, { time = 0, speed = 1, loop = true, ...range }: PlayOptions): void {
     this.change(range, { clip: this.clips.clipOf(animation), loops: Number(loop), time, speed });
-    this.hasPlayed = true;
   }
 
   /** Sets the fields that are given. A player whose time is not goes on from where it is. */
@@ -49,15 +49,19 @@ export class Players {
       return (i: number) => (typeof given === 'object' ? given[i] : given);
     });
     const [sinceSeconds, sinceFraction] = splitTime(this.store.time);
+    const { u32, i32, f32 } = tables;
+    const { at } = Player;
     for (let i = 0; i < count; i++) {
-      const address = this.address + (first + i) * Player.quads;
-      const float = (name: keyof typeof Player.at) => tables.f32[address * 4 + Player.at[name]];
-      const elapsed =
-        ((sinceSeconds - tables.i32[address * 4 + Player.at.sinceSeconds]) | 0) +
-        sinceFraction -
-        float('sinceFraction');
-      const now = time(i) ?? float('time') + elapsed * float('speed');
-      Player.write(tables, address, { ...fields, time: now, speed: speed(i), sinceSeconds, sinceFraction });
+      const word = (this.address + (first + i) * Player.quads) * 4;
+      const elapsed = ((sinceSeconds - i32[word + at.sinceSeconds]) | 0) + sinceFraction - f32[word + at.sinceFraction];
+      const clip = fields.clip ?? u32[word + at.clip];
+      this.playing += Math.sign(clip) - Math.sign(u32[word + at.clip]);
+      u32[word + at.clip] = clip;
+      u32[word + at.loops] = fields.loops ?? u32[word + at.loops];
+      f32[word + at.time] = time(i) ?? f32[word + at.time] + elapsed * f32[word + at.speed];
+      f32[word + at.speed] = speed(i) ?? f32[word + at.speed];
+      i32[word + at.sinceSeconds] = sinceSeconds;
+      f32[word + at.sinceFraction] = sinceFraction;
     }
     tables.touch(this.address + first * Player.quads, count * Player.quads);
     this.onChange();

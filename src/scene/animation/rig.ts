@@ -7,8 +7,8 @@ import type { SceneStore } from '../store.js';
 import { Clips } from './clips.js';
 import { Fixture, NO_NODE, RigNode } from './layout.js';
 
-/** The rest of the links are for anchors above the model. */
-const MAX_DEPTH = MAX_LINKS / 2;
+/** A node takes two links, and the rest are for anchors above the model. */
+const MAX_DEPTH = MAX_LINKS / 4;
 
 export interface Fixed {
   /** Among the rig's nodes, or `NO_NODE`. */

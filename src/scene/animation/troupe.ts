@@ -4,7 +4,7 @@ import { Reach } from '../../geometry/layout.js';
 import { type ComputeProgram, uniform, writes } from '../../gpu/program.js';
 import { numbered, wgslConstants } from '../../gpu/struct.js';
 import { GROUP_INDEX, Kernel } from '../code/kernel.js';
-import { Anchor, Joint, LINKED, Mesh as MeshRecord, NO_SET, Pose, State } from '../layout.js';
+import { Anchor, inTables, Joint, LINKED, Mesh as MeshRecord, Pose, State } from '../layout.js';
 import type { Mesh } from '../mesh.js';
 import transforms from '../transforms.wgsl';
 import { type SceneBindings, Updater } from '../updater.js';
@@ -27,21 +27,20 @@ const RECORDS = {
   RIG_NODE: RigNode,
   RIG_PART: RigPart,
 };
-const inTables = (at: string) => `tables[${at}]`;
 
 const program: ComputeProgram = {
   label: 'animate',
   bindings: { job: uniform('Job'), tables: writes('array<vec4u>') },
   code: () =>
     [
-      wgslConstants({ ANIMATE_GROUP_SIZE, LINKED, NO_NODE, NO_SET }),
+      wgslConstants({ ANIMATE_GROUP_SIZE, NO_NODE }),
       wgslConstants(State, 'IS_'),
       wgslConstants(numbered(PATHS), 'PATH_'),
       wgslConstants(Object.fromEntries(INTERPOLATIONS.map((name, i) => [name, i])), 'INTERPOLATION_'),
       ...Object.entries(RECORDS).map(
         ([name, record]) => wgslConstants({ [name]: record.quads }, 'QUADS_OF_') + record.loaderFrom(inTables),
       ),
-      ...[Anchor, Joint, MeshRecord, Pose].map((record) => record.storerTo(inTables)),
+      ...[Joint, MeshRecord, Pose].map((record) => record.storerTo(inTables)),
       Job.wgsl,
       GROUP_INDEX,
       transforms,
@@ -76,12 +75,10 @@ export class Troupe extends Updater {
   private readonly kernel: Kernel<keyof typeof Job.at>;
   private posedFor = { time: NaN, drawVersion: NaN };
 
-  /** `root` is the address of the anchor that the topmost nodes hang from, or any but theirs if nothing hangs from them. */
   constructor(
     private readonly rig: Rig,
     private readonly parts: PosedPart[],
     count: number,
-    private readonly root: number,
   ) {
     const { store } = rig;
     super(store);
@@ -109,21 +106,27 @@ export class Troupe extends Updater {
     return this.blocks + this.posedAt(part);
   }
 
-  anchorOf(node: number): number {
-    return this.blocks + node * Anchor.quads;
+  /** Links the first player's anchor of a node to another, and returns its address. */
+  link(node: number, parent: number): number {
+    const { tables } = this.store;
+    const address = this.blocks + node * Anchor.quads;
+    Anchor.write(tables, address, { cell: [LINKED, parent, 0] });
+    tables.touch(address, Anchor.quads);
+    this.invalidate();
+    return address;
   }
 
   override update(scene: SceneBindings): boolean {
     const { time, drawVersion } = this.store;
     // A posed mesh is a copy of the mesh's record, which changes when its levels arrive.
-    if (drawVersion !== this.posedFor.drawVersion || (time !== this.posedFor.time && this.players.hasPlayed))
+    if (drawVersion !== this.posedFor.drawVersion || (time !== this.posedFor.time && this.players.playing > 0))
       this.invalidate();
     this.posedFor = { time, drawVersion };
     return super.update(scene);
   }
 
   protected record({ tables }: SceneBindings): void {
-    const { rig, players, blocks, blockQuads, root } = this;
+    const { rig, players, blocks, blockQuads } = this;
     const [seconds, fraction] = splitTime(this.store.time);
     const lists = {
       players: [players.address, players.count],
@@ -131,7 +134,7 @@ export class Troupe extends Updater {
       joints: rig.joints,
       parts: [this.partsAt, this.parts.length],
     };
-    this.kernel.start({ seconds, fraction, ...lists, blocks, blockQuads, root });
+    this.kernel.start({ seconds, fraction, ...lists, blocks, blockQuads });
     this.kernel.dispatch(program, { tables }, players.count);
   }
 

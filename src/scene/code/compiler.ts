@@ -5,6 +5,8 @@ import type { ComputeProgram, Program } from '../../gpu/program.js';
 /** Compiles programs that hold users' code between frames, which go on without them. */
 export class Compiler {
   private readonly started = new WeakMap<Program, Set<number>>();
+  private readonly proven = new WeakSet<Program>();
+  private readonly told = new WeakSet<object>();
   private readonly failed = new WeakSet<Program>();
   private readonly pending = new Set<Promise<void>>();
   private failure: DrawlessError | undefined;
@@ -19,15 +21,17 @@ export class Compiler {
     return this.pending.size > 0;
   }
 
-  /** Whether a variant can be used now. If not, it is on its way, or its mistake has been reported. */
+  /**
+   * Starts on a variant, and says whether the program can be used. It can once any variant has compiled: others are
+   * for features that the scene has gained, and a frame waits for those as it does for our own passes.
+   */
   has(program: ComputeProgram, variant: number): boolean {
-    if (this.pipelines.isReady(program, variant)) return true;
     const variants = this.started.get(program) ?? new Set();
-    if (variants.has(variant) || this.failed.has(program)) return false;
+    if (variants.has(variant) || this.failed.has(program)) return this.proven.has(program);
     this.started.set(program, variants.add(variant));
     const compiling = this.compile(program, variant).finally(() => this.pending.delete(compiling));
     this.pending.add(compiling);
-    return false;
+    return this.proven.has(program);
   }
 
   async settled(): Promise<void> {
@@ -46,9 +50,14 @@ export class Compiler {
     await new Promise((resolve) => setTimeout(resolve));
     try {
       if (!this.signal.aborted) await this.pipelines.prepare(program, variant);
+      this.proven.add(program);
     } catch (error) {
       if (this.signal.aborted || this.failed.has(program)) return;
       this.failed.add(program);
+      // A displacement is in several programs, and its mistake is told once.
+      const broken = program.userCode?.find((code) => code.isBroken) ?? program;
+      if (this.told.has(broken)) return;
+      this.told.add(broken);
       this.failure ??= error as DrawlessError;
       this.onError(error as DrawlessError);
     }

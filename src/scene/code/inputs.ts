@@ -20,6 +20,9 @@ export interface GpuCount {
   offset?: number;
 }
 
+/** The most that any pass around users' code has of its own. */
+const TAKEN_UNIFORMS = 3;
+
 export function isBuffer(value: unknown): value is GPUBuffer {
   return typeof (value as GPUBuffer | undefined)?.mapAsync === 'function';
 }
@@ -33,7 +36,10 @@ export function checkBuffer(
 ): GPUBuffer {
   if (!isBuffer(buffer) || !(buffer.usage & BufferUsage[usage]))
     throw invalid(`${name} must be a GPUBuffer with the usage ${usage}`);
+  if (buffer.mapState !== 'unmapped') throw invalid(`${name} is still mapped`);
   if (buffer.size < leastBytes) throw invalid(`${name} must hold ${leastBytes} bytes, and holds ${buffer.size}`);
+  if (usage === 'STORAGE' && buffer.size % 4 !== 0)
+    throw invalid(`${name} must hold a multiple of 4 bytes, and holds ${buffer.size}`);
   const most = { STORAGE: gpu.maxBindingBytes, UNIFORM: gpu.device.limits.maxUniformBufferBindingSize }[
     usage as string
   ];
@@ -61,14 +67,28 @@ export function bindBuffers(
   if (unknown)
     throw invalid(`buffers.${unknown} is not declared in the code, as in "var<storage> ${unknown}: array<f32>;"`);
   if (!code) return {};
-  const room = gpu.device.limits.maxStorageBuffersPerShaderStage - taken;
-  const wanted = [...code.buffers.values()].filter((type) => type !== 'uniform').length;
-  if (wanted > room)
-    throw new DrawlessError('limit', `The code declares ${wanted} storage buffers, and this device leaves it ${room}`);
-  return Object.fromEntries(
-    [...code.buffers].map(([name, type]) => {
-      const buffer = given[name] ?? current[code.name(name)];
-      return [code.name(name), checkBuffer(gpu, `buffers.${name}`, buffer, type === 'uniform' ? 'UNIFORM' : 'STORAGE')];
-    }),
-  );
+  const { limits } = gpu.device;
+  const uniforms = [...code.buffers.values()].filter((type) => type === 'uniform').length;
+  for (const [kind, wanted, room] of [
+    ['storage', code.buffers.size - uniforms, limits.maxStorageBuffersPerShaderStage - taken],
+    ['uniform', uniforms, limits.maxUniformBuffersPerShaderStage - TAKEN_UNIFORMS],
+  ] as const) {
+    if (wanted > room)
+      throw new DrawlessError(
+        'limit',
+        `The code declares ${wanted} ${kind} buffers, and this device leaves it ${room}`,
+      );
+  }
+  const bound = [...code.buffers].map(([name, type]) => {
+    const buffer = given[name] ?? current[code.name(name)];
+    if (!buffer) throw invalid(`The code declares the buffer ${name}, and buffers.${name} is missing`);
+    checkBuffer(gpu, `buffers.${name}`, buffer, type === 'uniform' ? 'UNIFORM' : 'STORAGE', code.leastBytes.get(name));
+    return { name, type, buffer };
+  });
+  for (const { name, type, buffer } of bound) {
+    const other = type === 'storage' && bound.find((each) => each.buffer === buffer && each.name !== name);
+    if (other) throw invalid(`buffers.${name} can be written, so the same buffer cannot also be buffers.${other.name}`);
+  }
+  for (const { name, buffer } of bound) if (!code.leastBytes.has(name)) code.leastBytes.set(name, buffer.size);
+  return Object.fromEntries(bound.map(({ name, buffer }) => [code.name(name), buffer]));
 }

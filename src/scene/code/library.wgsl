@@ -12,7 +12,7 @@ fn sampleGrad(texture: TextureId, uv: vec2f, dx: vec2f, dy: vec2f) -> vec4f {
 
 // A quaternion.
 fn axisAngle(axis: vec3f, radians: f32) -> vec4f {
-  return vec4f(normalize(axis) * sin(radians * 0.5), cos(radians * 0.5));
+  return vec4f(directionOf(axis) * sin(radians * 0.5), cos(radians * 0.5));
 }
 
 // Four numbers from 0 to 1 that depend on `seed` alone (Jarzynski and Olano's pcg4d, 2020).
@@ -27,6 +27,3 @@ fn random(seed: u32) -> vec4f {
   }
   return vec4f(v >> vec4u(8u)) * 0x1p-24f;
 }
-
-// In the mesh's own space.
-struct Vertex { position: vec3f, normal: vec3f, uv: vec2f, color: vec4f }

@@ -8,6 +8,7 @@ import { bindBuffers, type ShaderInputs } from './inputs.js';
 import { GROUP_INDEX } from './kernel.js';
 import library from './library.wgsl';
 import { Values } from './values.js';
+import vertex from './vertex.wgsl';
 
 interface Shell extends Contract {
   /** Its name in timings. */
@@ -25,12 +26,19 @@ const SHARED_BINDINGS = {
   atlasSampler: sampler,
 };
 
+/** What all who give the same code share. */
+export interface Compiled {
+  code: UserCode;
+  program: ComputeProgram;
+  users: number;
+}
+
 /** A compute shader around a function of the user's, and that function's inputs. */
 export class UserProgram {
-  readonly program: ComputeProgram;
   readonly params: Values;
   buffers: Record<string, GPUBuffer>;
-  private readonly code: UserCode;
+  private readonly compiled: Compiled;
+  private readonly key: string;
   private readonly taken: number;
 
   constructor(
@@ -39,28 +47,44 @@ export class UserProgram {
     source: string,
     inputs: ShaderInputs,
   ) {
-    const code = new UserCode({ ...shell, given: { ...shell.given, time: 'f32', params: 'Params' } }, source);
     const bindings = { ...SHARED_BINDINGS, ...shell.bindings };
-    this.code = code;
     this.taken = Object.values(bindings).filter(({ layout }) => layout.buffer?.type?.includes('storage')).length;
-    this.buffers = bindBuffers(store.gpu, code, this.taken, inputs.buffers);
     this.params = new Values(store, 'params', inputs.params);
-    const ours = [
-      textureLayout,
-      pages,
-      sample,
-      library,
-      GROUP_INDEX,
-      this.params.loader('Params'),
-      code.glue(shell.wgsl),
-    ];
-    this.program = {
-      label: shell.pass,
-      bindings: { ...bindings, ...code.bindings },
-      userCode: [code],
-      code: () => ours.join('\n') + code.wgsl,
-    };
+    const sizes = Object.entries(inputs.buffers ?? {}).map(([name, buffer]) => [name, buffer?.size]);
+    this.key = JSON.stringify([shell.wgsl, source, this.params.types, sizes]);
+    const known = store.programs.get(this.key);
+    try {
+      const code =
+        known?.code ?? new UserCode({ ...shell, given: { ...shell.given, time: 'f32', params: 'Params' } }, source);
+      this.buffers = bindBuffers(store.gpu, code, this.taken, inputs.buffers);
+      const ours = [
+        textureLayout,
+        pages,
+        sample,
+        library,
+        vertex,
+        GROUP_INDEX,
+        this.params.loader('Params'),
+        code.glue(shell.wgsl),
+      ];
+      const program = {
+        label: shell.pass,
+        bindings: { ...bindings, ...code.bindings },
+        userCode: [code],
+        code: () => ours.join('\n') + code.wgsl,
+      };
+      this.compiled = known ?? { code, program, users: 0 };
+    } catch (error) {
+      this.params.dispose();
+      throw error;
+    }
+    this.compiled.users++;
+    store.programs.set(this.key, this.compiled);
     store.compiler.has(this.program, 0);
+  }
+
+  get program(): ComputeProgram {
+    return this.compiled.program;
   }
 
   get isReady(): boolean {
@@ -68,12 +92,13 @@ export class UserProgram {
   }
 
   setInputs({ params, buffers }: ShaderInputs): void {
-    const bound = bindBuffers(this.store.gpu, this.code, this.taken, buffers, this.buffers);
+    const bound = bindBuffers(this.store.gpu, this.compiled.code, this.taken, buffers, this.buffers);
     this.params.set(params);
     this.buffers = bound;
   }
 
   dispose(): void {
     this.params.dispose();
+    if (--this.compiled.users === 0) this.store.programs.delete(this.key);
   }
 }

@@ -1,6 +1,7 @@
 // Typed values for users' code. A value's JavaScript type gives its WGSL type, so nothing is declared twice.
-import { checkNumbers, invalid } from '../../check.js';
+import { checkNumbers, invalid, merge } from '../../check.js';
 import { defineStruct, type FieldType, type Struct } from '../../gpu/struct.js';
+import { inTables } from '../layout.js';
 import { checkHandle } from '../shared.js';
 import type { SceneStore } from '../store.js';
 import { Texture } from '../textures/texture.js';
@@ -16,13 +17,19 @@ export class Values {
   readonly types: Record<string, FieldType> = {};
   readonly address: number;
   private readonly struct: Struct<string>;
-  private readonly textures = new Map<string, Texture>();
+  /** Copies of the arrays. */
+  private readonly held: Record<string, Value> = Object.create(null);
+  private readonly trusted: Set<Value>;
 
   constructor(
     private readonly store: SceneStore,
     private readonly label: string,
-    values: Record<string, Value> = {},
+    given: Record<string, Value> = {},
+    carried?: Values,
   ) {
+    const values = merge(carried?.held ?? {}, given);
+    // A texture that is in use can have been disposed of.
+    this.trusted = new Set(Object.values(carried?.held ?? {}));
     for (const [name, value] of Object.entries(values)) {
       if (!/^[A-Za-z]\w*$/.test(name)) throw invalid(`${label} has the name "${name}", which WGSL cannot use`);
       this.types[name] = this.typeOf(name, value);
@@ -32,6 +39,7 @@ export class Values {
     this.struct = defineStruct(label, this.types);
     this.address = store.tables.allocate(this.struct.quads);
     this.set(values);
+    this.trusted.clear();
   }
 
   get bytes(): number {
@@ -40,7 +48,7 @@ export class Values {
 
   /** Declares the struct `name`, and the function `load<name>` of an address. */
   loader(name: string): string {
-    return defineStruct(name, this.types).loaderFrom((at) => `tables[${at}]`);
+    return defineStruct(name, this.types).loaderFrom(inTables);
   }
 
   /** Changes those that are given, or throws and changes none. */
@@ -54,23 +62,27 @@ export class Values {
     const { tables } = this.store;
     for (const [name, value] of entries) {
       this.struct.write(tables, this.address, { [name]: value instanceof Texture ? value.address : value });
-      if (!(value instanceof Texture)) continue;
-      value.addUsers(1);
-      this.textures.get(name)?.addUsers(-1);
-      this.textures.set(name, value);
+      const old = this.held[name];
+      if (value instanceof Texture) value.addUsers(1);
+      if (old instanceof Texture) old.addUsers(-1);
+      this.held[name] =
+        value instanceof Texture ? value : typeof value === 'number' ? value : (value as number[]).slice();
     }
     if (entries.length > 0) tables.touch(this.address, this.struct.quads);
   }
 
   dispose(): void {
-    for (const texture of this.textures.values()) texture.addUsers(-1);
+    for (const value of Object.values(this.held)) if (value instanceof Texture) value.addUsers(-1);
     this.store.tables.free(this.address, this.struct.quads);
   }
 
   private typeOf(name: string, value: Value): FieldType {
     const label = `${this.label}.${name}`;
     // A texture's type is one that no array has.
-    if (value instanceof Texture) return checkHandle(label, value, Texture, this.store) && 'TextureId';
+    if (value instanceof Texture)
+      return (this.trusted.has(value) || checkHandle(label, value, Texture, this.store)) && 'TextureId';
+    if (typeof value !== 'number' && typeof value?.length !== 'number')
+      throw invalid(`${label} must be a number, an array of numbers or a texture`);
     const kind = value instanceof Uint32Array ? 'u' : value instanceof Int32Array ? 'i' : 'f';
     const { length } = checkNumbers(
       label,

@@ -1,5 +1,3 @@
-struct Vertex { position: vec3f, normal: vec3f, uv: vec2f, color: vec4f }
-
 // A stride of 0 marks an attribute that is not given.
 fn vertexAt(index: u32, instance: u32) -> Vertex {
   let at = job.offsets + job.strides * index;

@@ -50,6 +50,12 @@ export class GpuMesh extends Mesh {
   }
 
   /** @internal */
+  override moveTo(address: number): void {
+    super.moveTo(address);
+    this.generator?.invalidate();
+  }
+
+  /** @internal */
   protected override free(): void {
     this.generator?.dispose();
     super.free();

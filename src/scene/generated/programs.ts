@@ -6,7 +6,8 @@ import { MODES } from '../../geometry/modes.js';
 import { type ComputeProgram, reads, uniform, writes } from '../../gpu/program.js';
 import { defineStruct, wgslConstants } from '../../gpu/struct.js';
 import { GROUP_INDEX } from '../code/kernel.js';
-import { Mesh } from '../layout.js';
+import vertex from '../code/vertex.wgsl';
+import { inTables, Mesh } from '../layout.js';
 import sortable from '../sortable.wgsl';
 import transforms from '../transforms.wgsl';
 import clusters from './clusters.wgsl';
@@ -43,7 +44,7 @@ export const Job = defineStruct('Job', {
 });
 
 const inGeometry = (at: string) => `geometry[${at}]`;
-const inTables = (at: string) => `tables[${at}]`;
+
 const topologies = MODES.map(({ name }, i) => [name.toUpperCase().replace('-', '_'), i]);
 const common = [
   wgslConstants({ GENERATE_GROUP_SIZE, MAX_CLUSTER_TRIANGLES, RAW_LEVEL, OPEN_CONE }),
@@ -69,7 +70,7 @@ export const codeShell = {
 export const copyVertices: ComputeProgram = {
   label: 'copy vertices',
   bindings: { ...bindings, positions: floats, normals: floats, uv0: floats, colors: floats },
-  code: () => GROUP_INDEX + storing + fromBuffers,
+  code: () => GROUP_INDEX + vertex + storing + fromBuffers,
 };
 
 export const makeClusters: ComputeProgram = {

@@ -5,9 +5,9 @@ import type { SceneBindings } from '../updater.js';
 import fromBuffer from './from-buffer.wgsl';
 import { InstanceSource, PLACING_BINDINGS, PLACING_WGSL } from './source.js';
 
-const program: ComputeProgram = {
+export const fromMatrices: ComputeProgram = {
   label: 'place instances',
-  bindings: { ...PLACING_BINDINGS, transforms: reads('array<mat4x4f>') },
+  bindings: { ...PLACING_BINDINGS, transforms: reads('array<array<vec4u, 4>>') },
   code: () => PLACING_WGSL + fromBuffer,
 };
 
@@ -16,7 +16,7 @@ const program: ComputeProgram = {
  * copy, since any pass of the CPU over it would cost more.
  */
 export class MatrixSource extends InstanceSource {
-  readonly programs = [program];
+  readonly programs = [fromMatrices];
   private buffer: GPUBuffer | undefined;
 
   use(given: Float32Array | GPUBuffer, countFrom?: Required<GpuCount>): void {
@@ -37,7 +37,7 @@ export class MatrixSource extends InstanceSource {
         recorder.upload(transforms, 0, new Uint32Array(buffer, byteOffset + firstIndex * 64, records * 16));
       }
       this.kernel.start({ ...fields, firstMatrix: this.buffer ? firstIndex : 0 }, ['count', this.countFrom]);
-      this.kernel.dispatch(program, { transforms, instances }, groups);
+      this.kernel.dispatch(fromMatrices, { transforms, instances }, groups);
       scratch.release();
     }
   }

@@ -20,6 +20,8 @@ const Job = defineStruct('Job', {
   count: 'u32',
   capacity: 'u32',
   firstMatrix: 'u32',
+  /** Whether the matrices are instance records. */
+  hasTints: 'u32',
   params: 'u32',
   /** The address of the state that all start with, or 0 once they have started. */
   firstState: 'u32',
@@ -53,16 +55,19 @@ export abstract class InstanceSource extends Updater {
     this.kernel = this.own(new Kernel(store.gpu, Job));
   }
 
-  protected *spans({ chunks }: SceneBindings): Generator<Span> {
-    const { first, count } = this;
-    for (let firstIndex = 0, records = 0; firstIndex < count; firstIndex += records) {
-      const firstRecord = (first + firstIndex) % CHUNK_INSTANCES;
-      records = Math.min(count - firstIndex, CHUNK_INSTANCES - firstRecord);
-      yield {
-        fields: { firstRecord, records, firstIndex, count, capacity: count },
-        instances: chunks[Math.floor((first + firstIndex) / CHUNK_INSTANCES)].instances,
-        groups: Math.ceil(records / PLACE_GROUP_SIZE),
-      };
-    }
+  protected spans(scene: SceneBindings): Generator<Span> {
+    return spansOf(scene, this.first, this.count);
+  }
+}
+
+export function* spansOf({ chunks }: SceneBindings, first: number, count: number): Generator<Span> {
+  for (let firstIndex = 0, records = 0; firstIndex < count; firstIndex += records) {
+    const firstRecord = (first + firstIndex) % CHUNK_INSTANCES;
+    records = Math.min(count - firstIndex, CHUNK_INSTANCES - firstRecord);
+    yield {
+      fields: { firstRecord, records, firstIndex, count, capacity: count },
+      instances: chunks[Math.floor((first + firstIndex) / CHUNK_INSTANCES)].instances,
+      groups: Math.ceil(records / PLACE_GROUP_SIZE),
+    };
   }
 }

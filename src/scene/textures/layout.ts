@@ -3,6 +3,8 @@
 import { FILTERS, MIP_FILTERS, WRAPS } from '../../formats/model-data.js';
 import { defineStruct, numbered, wgslConstants } from '../../gpu/struct.js';
 
+import { inTables } from '../layout.js';
+
 export const PAGE_SIZE = 256;
 /** A sample's footprint is up to twice the anisotropy long, so it reaches this far to either side. */
 export const GUTTER = 8;
@@ -31,5 +33,5 @@ export const textureLayout = [
   wgslConstants(numbered(FILTERS), 'FILTER_'),
   wgslConstants(numbered(MIP_FILTERS), 'MIP_'),
   'alias TextureId = u32;',
-  TextureRecord.loaderFrom((at) => `tables[${at}]`),
+  TextureRecord.loaderFrom(inTables),
 ].join('');
