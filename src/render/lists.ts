@@ -66,7 +66,7 @@ export function layOutLists(store: SceneStore, plan: Plan, pixels: number) {
     // These have barriers, which a software driver pays dearly for.
     order: groupsFor(slots, Math.min(ORDER_GROUPS, plan.maxGroups / 16)),
     runs: groupsFor(runs * RUN_TRIANGLES),
-    // Runs differ much in cost, and more workgroups even that out. The late phase has too few to repay them.
+    // Runs differ much in cost, and more workgroups even that out. The late phase, or a batch, has too few to repay them.
     manyRuns: groupsFor(runs * RUN_TRIANGLES, plan.maxGroups * 4),
     shares: groupsFor(pixels / 4),
   };

@@ -37,7 +37,7 @@ export function rasteriseInCompute(painting: Painting, stage: number): void {
   const { counting, code } = painting.plan;
   const pass = code.displacements.into(computeRasterFor(painting.gpu, counting));
   const { runs, manyRuns, shares } = painting.lists.groups;
-  painting.dispatch(pass, stage, stage === Stage.LATE ? runs : manyRuns);
+  painting.dispatch(pass, stage, stage === Stage.LATE || painting.shots.length > 1 ? runs : manyRuns);
   painting.dispatch(pass, stage | Stage.AGAIN, shares);
 }
 
