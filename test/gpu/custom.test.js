@@ -1,7 +1,7 @@
 // Materials with the user's own WGSL.
 import { afterEach, expect, test, vi } from 'vitest';
 import { box, sphere } from '../../dist/node/index.js';
-import { MODES, RASTERS, useRenderer } from '../support/gpu.js';
+import { COMPILING_MODES, COMPILING_RASTERS, MODES, useRenderer } from '../support/gpu.js';
 import {
   BLUE,
   countDifferent,
@@ -35,7 +35,7 @@ function square(options, settings) {
   return { scene, view, mesh, material, node: scene.add({ mesh, material }) };
 }
 
-test.each(RASTERS)('materials with the same code share a dispatch, beside plain ones: %s', async (raster) => {
+test.each(COMPILING_RASTERS)('materials with the same code share a dispatch, beside plain ones: %s', async (raster) => {
   const { scene, view, mesh, node } = square({}, { raster, samples: 2 });
   await gpu.shoot(view);
   const { commands } = gpu.renderer.stats;
@@ -135,7 +135,7 @@ test('a surface is lit like any other, and its emission can pass 1', async () =>
   expect(middleOf(plain)[2]).toBeGreaterThanOrEqual(encode(0.75));
 });
 
-test.each(Object.keys(MODES))('a displacement gives the picture of the displaced mesh: %s', async (mode) => {
+test.each(COMPILING_MODES)('a displacement gives the picture of the displaced mesh: %s', async (mode) => {
   const { scene, view } = gpu.stage({ width: 120, height: 90, camera: { eye: [1, -4, 3] }, ...MODES[mode] });
   const height = (x, y) => 0.3 * Math.sin(x * 5) * Math.cos(y * 4);
   const node = scene.add({ mesh: scene.createMesh(grid(24, (x, y) => [x, y, height(x, y)])), scale: [-1.5, 1.5, 1.5] });
@@ -150,7 +150,7 @@ test.each(Object.keys(MODES))('a displacement gives the picture of the displaced
   expect(countDifferent(await gpu.shoot(view, { lodError: 1 }), baked, 12)).toBeLessThan(countPixels(baked) * 0.02);
 });
 
-test.each(RASTERS)(
+test.each(COMPILING_RASTERS)(
   'displacements of several materials move objects into view, as far as their bounds: %s',
   async (raster) => {
     const { scene, view } = gpu.stage({ width: 32, height: 32, camera: FACING_QUAD, raster });
@@ -170,24 +170,27 @@ test.each(RASTERS)(
   },
 );
 
-test.each(RASTERS)('no frame compiles code, and the plain material stands in until it is there: %s', async (raster) => {
-  const { scene, view, material } = square({}, { raster });
-  await gpu.shoot(view);
-  const names = ['createShaderModule', 'createComputePipeline', 'createRenderPipeline'];
-  const [modules, ...pipelines] = names.map((name) => vi.spyOn(gpu.renderer.device, name));
-  material.update({
-    surface: PAINT,
-    displace: 'fn displace() { vertex.position.x += 1; }',
-    displacementBound: 1,
-    params: { color: [1, 0, 0] },
-  });
-  gpu.renderer.render(view);
-  expect(modules).not.toHaveBeenCalled();
-  expect(quadrantsOf(await view.readPixels())).toEqual([GREEN, GREEN, GREEN, GREEN]);
-  await scene.ready();
-  expect(quadrantsOf(await gpu.shoot(view))).toEqual([EMPTY, RED, EMPTY, RED]);
-  for (const spy of pipelines) expect(spy).not.toHaveBeenCalled();
-});
+test.each(COMPILING_RASTERS)(
+  'no frame compiles code, and the plain material stands in until it is there: %s',
+  async (raster) => {
+    const { scene, view, material } = square({}, { raster });
+    await gpu.shoot(view);
+    const names = ['createShaderModule', 'createComputePipeline', 'createRenderPipeline'];
+    const [modules, ...pipelines] = names.map((name) => vi.spyOn(gpu.renderer.device, name));
+    material.update({
+      surface: PAINT,
+      displace: 'fn displace() { vertex.position.x += 1; }',
+      displacementBound: 1,
+      params: { color: [1, 0, 0] },
+    });
+    gpu.renderer.render(view);
+    expect(modules).not.toHaveBeenCalled();
+    expect(quadrantsOf(await view.readPixels())).toEqual([GREEN, GREEN, GREEN, GREEN]);
+    await scene.ready();
+    expect(quadrantsOf(await gpu.shoot(view))).toEqual([EMPTY, RED, EMPTY, RED]);
+    for (const spy of pipelines) expect(spy).not.toHaveBeenCalled();
+  },
+);
 
 test.each([
   [

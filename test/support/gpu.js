@@ -94,3 +94,7 @@ export const MODES = {
 };
 
 export const RASTERS = ['hardware', 'compute', 'auto'];
+
+/** For tests that compile shaders of their own each time. SwiftShader gets only the mode that has both rasterisers. */
+export const COMPILING_MODES = TOO_SLOW ? ['both'] : Object.keys(MODES);
+export const COMPILING_RASTERS = TOO_SLOW ? ['auto'] : RASTERS;
