@@ -186,7 +186,10 @@ test.each(COMPILING_RASTERS)(
     gpu.renderer.render(view);
     expect(modules).not.toHaveBeenCalled();
     expect(quadrantsOf(await view.readPixels())).toEqual([GREEN, GREEN, GREEN, GREEN]);
-    await scene.ready();
+    let isReady = false;
+    const ready = scene.ready().then(() => (isReady = true));
+    while (!isReady) await gpu.renderer.render(view).then(() => gpu.renderer.finished());
+    await ready;
     expect(quadrantsOf(await gpu.shoot(view))).toEqual([EMPTY, RED, EMPTY, RED]);
     for (const spy of pipelines) expect(spy).not.toHaveBeenCalled();
   },

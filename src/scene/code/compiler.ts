@@ -4,7 +4,7 @@ import type { ComputeProgram, Program } from '../../gpu/program.js';
 
 /** Compiles programs that hold users' code between frames, which go on without them. */
 export class Compiler {
-  private readonly started = new WeakMap<Program, Set<number>>();
+  private readonly started = new WeakMap<Program, { variants: Set<number>; compiled: number }>();
   private readonly proven = new WeakSet<Program>();
   private readonly told = new WeakSet<object>();
   private readonly failed = new WeakSet<Program>();
@@ -22,14 +22,18 @@ export class Compiler {
   }
 
   /**
-   * Starts on a variant, and says whether the program can be used. It can once any variant has compiled: others are
-   * for features that the scene has gained, and a frame waits for those as it does for our own passes.
+   * Starts on a variant, and says whether the program can be used. It can once its first variants have all compiled:
+   * later ones are for features that the scene has gained, and a frame waits for those as it does for our own passes.
    */
   has(program: ComputeProgram, variant: number): boolean {
-    const variants = this.started.get(program) ?? new Set();
-    if (variants.has(variant) || this.failed.has(program)) return this.proven.has(program);
-    this.started.set(program, variants.add(variant));
-    const compiling = this.compile(program, variant).finally(() => this.pending.delete(compiling));
+    const progress = this.started.get(program) ?? { variants: new Set(), compiled: 0 };
+    if (progress.variants.has(variant) || this.failed.has(program)) return this.proven.has(program);
+    progress.variants.add(variant);
+    this.started.set(program, progress);
+    const count = () => {
+      if (++progress.compiled === progress.variants.size) this.proven.add(program);
+    };
+    const compiling = this.compile(program, variant, count).finally(() => this.pending.delete(compiling));
     this.pending.add(compiling);
     return this.proven.has(program);
   }
@@ -45,12 +49,12 @@ export class Compiler {
     if (failure) throw failure;
   }
 
-  private async compile(program: ComputeProgram, variant: number): Promise<void> {
+  private async compile(program: ComputeProgram, variant: number, onCompiled: () => void): Promise<void> {
     // In Node, parsing a module holds the thread, so not even that happens in a frame.
     await new Promise((resolve) => setTimeout(resolve));
     try {
       if (!this.signal.aborted) await this.pipelines.prepare(program, variant);
-      this.proven.add(program);
+      onCompiled();
     } catch (error) {
       if (this.signal.aborted || this.failed.has(program)) return;
       this.failed.add(program);
