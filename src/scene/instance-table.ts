@@ -13,6 +13,7 @@ const [ANCHOR, MESH, MATERIAL, TINT] = (['anchor', 'mesh', 'material', 'tint'] a
   (name) => Instance.at[name] >> 2,
 );
 
+/** A list that names more than one record in this many is uploaded as one range. */
 const DENSE_SHARE = 12;
 
 /** The instance records: a mesh, a material and a transform each. They are known by their index. */
@@ -120,11 +121,7 @@ export class InstanceTable {
     for (let i = 0; i < list.length; i++) {
       const index = first + list[i];
       const anchor = spaces.anchorFor(space, matrices[i * 16 + 12], matrices[i * 16 + 13], matrices[i * 16 + 14]);
-      if (kept[index * QUADS + ANCHOR] !== anchor.address) {
-        anchor.users++;
-        spaces.release(kept[index * QUADS + ANCHOR]);
-        this.keep(index, ANCHOR, anchor.address);
-      }
+      if (kept[index * QUADS + ANCHOR] !== anchor.address) this.reanchor(index, anchor);
       for (let row = 0; row < 3; row++) {
         for (let at = row; at < 12; at += 4) heap.f32[index * STRIDE + at] = matrices[i * 16 + at];
         heap.f32[index * STRIDE + 12 + row] = matrices[i * 16 + 12 + row] - anchor.pivot[row];
@@ -176,11 +173,7 @@ export class InstanceTable {
       const isOutside = Math.abs(x - regionX) > reach || Math.abs(y - regionY) > reach || Math.abs(z - regionZ) > reach;
       if (isOutside && i > start) return i;
       const quad = at >> 2;
-      if (kept[quad + anchorAt] !== address) {
-        anchor.users++;
-        this.store.spaces.release(kept[quad + anchorAt]);
-        kept[quad + anchorAt] = address;
-      }
+      if (kept[quad + anchorAt] !== address) this.reanchor(first + i, anchor);
       u32[at + 3] = kept[quad];
       u32[at + 7] = kept[quad + 1];
       u32[at + 11] = kept[quad + 2];
@@ -191,6 +184,12 @@ export class InstanceTable {
       f32[at + 14] = z - pivot[2];
     }
     return count;
+  }
+
+  private reanchor(index: number, anchor: Anchor): void {
+    anchor.users++;
+    this.store.spaces.release(this.kept[index * QUADS + ANCHOR]);
+    this.keep(index, ANCHOR, anchor.address);
   }
 
   private keep(index: number, quad: number, word: number): void {

@@ -33,6 +33,25 @@ export interface Compiled {
   users: number;
 }
 
+function programAround(code: UserCode, shell: Shell, params: Values): ComputeProgram {
+  const ours = [
+    textureLayout,
+    pages,
+    sample,
+    library,
+    vertex,
+    GROUP_INDEX,
+    params.loader('Params'),
+    code.glue(shell.wgsl),
+  ];
+  return {
+    label: shell.pass,
+    bindings: { ...SHARED_BINDINGS, ...shell.bindings, ...code.bindings },
+    userCode: [code],
+    code: () => ours.join('\n') + code.wgsl,
+  };
+}
+
 /** A compute shader around a function of the user's, and that function's inputs. */
 export class UserProgram {
   readonly params: Values;
@@ -57,23 +76,7 @@ export class UserProgram {
       const code =
         known?.code ?? new UserCode({ ...shell, given: { ...shell.given, time: 'f32', params: 'Params' } }, source);
       this.buffers = bindBuffers(store.gpu, code, this.taken, inputs.buffers);
-      const ours = [
-        textureLayout,
-        pages,
-        sample,
-        library,
-        vertex,
-        GROUP_INDEX,
-        this.params.loader('Params'),
-        code.glue(shell.wgsl),
-      ];
-      const program = {
-        label: shell.pass,
-        bindings: { ...bindings, ...code.bindings },
-        userCode: [code],
-        code: () => ours.join('\n') + code.wgsl,
-      };
-      this.compiled = known ?? { code, program, users: 0 };
+      this.compiled = known ?? { code, program: programAround(code, shell, this.params), users: 0 };
     } catch (error) {
       this.params.dispose();
       throw error;
