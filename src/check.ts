@@ -28,6 +28,21 @@ export function checkNumbers<T extends ArrayLike<number>>(name: string, values: 
   return values;
 }
 
+/** `checkNumbers`, and that each is from `min` to `max`. */
+export function checkNumbersIn<T extends ArrayLike<number>>(
+  name: string,
+  values: T,
+  min = -Infinity,
+  max = Infinity,
+  ...lengths: number[]
+): T {
+  checkNumbers(name, values, ...lengths);
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] < min || values[i] > max) checkNumber(`${name}[${i}]`, values[i], min, max);
+  }
+  return values;
+}
+
 /** `checkNumbers` for many 4x4 matrices, several times as fast: numbers whose sum is finite are all finite. */
 export function checkMatrices<T extends ArrayLike<number>>(name: string, values: T, length?: number): T {
   const lengths = length === undefined ? [] : [length];

@@ -2,29 +2,51 @@
 import { mat4d } from 'wgpu-matrix';
 import type { DeformationData } from '../geometry/deformation.js';
 import type { MeshData } from '../geometry/mesh-data.js';
+import type { MaterialFactors } from './material-factors.js';
+
+export { ALPHA_MODES } from './material-factors.js';
 
 export const WRAPS = ['repeat', 'clamp', 'mirror'] as const;
 export const FILTERS = ['linear', 'nearest'] as const;
 export const MIP_FILTERS = ['linear', 'nearest', 'none'] as const;
 export const COLOR_SPACES = ['srgb', 'linear'] as const;
-export const ALPHA_MODES = ['opaque', 'mask', 'blend'] as const;
 export const TEXTURE_SLOTS = [
   'baseColorTexture',
   'emissiveTexture',
   'metallicRoughnessTexture',
   'normalTexture',
   'occlusionTexture',
+  'specularTexture',
+  'specularColorTexture',
+  'clearcoatTexture',
+  'clearcoatRoughnessTexture',
+  'clearcoatNormalTexture',
+  'sheenColorTexture',
+  'sheenRoughnessTexture',
+  'transmissionTexture',
+  'thicknessTexture',
+  'iridescenceTexture',
+  'iridescenceThicknessTexture',
+  'anisotropyTexture',
+  'specularGlossinessTexture',
 ] as const;
 
 export type TextureSlot = (typeof TEXTURE_SLOTS)[number];
 
-export function holdsColor(slot: TextureSlot): boolean {
-  return slot === 'baseColorTexture' || slot === 'emissiveTexture';
-}
+/** What a slot reads, where that is not data. Alpha is the same in either colour space. */
+export const SLOT_CONTENTS: Partial<Record<TextureSlot, 'color' | 'alpha'>> = {
+  baseColorTexture: 'color',
+  emissiveTexture: 'color',
+  specularTexture: 'alpha',
+  specularColorTexture: 'color',
+  sheenColorTexture: 'color',
+  sheenRoughnessTexture: 'alpha',
+  specularGlossinessTexture: 'color',
+};
 
 /** How a texture is read. Each default is the first choice listed. */
 export interface TextureOptions {
-  /** 'srgb' for base colour and emission; 'linear' for normals, metallic-roughness and occlusion. */
+  /** 'srgb' for colours; 'linear' for data, such as normals, roughness and occlusion. */
   colorSpace?: (typeof COLOR_SPACES)[number];
   wrapU?: (typeof WRAPS)[number];
   wrapV?: (typeof WRAPS)[number];
@@ -55,29 +77,6 @@ export interface TextureUse<Texture> {
   /** In radians. */
   rotation?: number;
   scale?: ArrayLike<number>;
-}
-
-/** The numbers of glTF's metallic-roughness material. Each multiplies its texture, if there is one. */
-export interface MaterialFactors {
-  /** Linear RGB or RGBA. Default white. */
-  baseColor?: ArrayLike<number>;
-  /** Linear RGB. Default black. */
-  emissive?: ArrayLike<number>;
-  /** Default 0. */
-  metallic?: number;
-  /** Default 0.6. */
-  roughness?: number;
-  normalScale?: number;
-  occlusionStrength?: number;
-  /** Default 'opaque'. 'blend' is drawn as a dither, which a view's `samples` average out. */
-  alphaMode?: (typeof ALPHA_MODES)[number];
-  /** Default 0.5. */
-  alphaCutoff?: number;
-  doubleSided?: boolean;
-  unlit?: boolean;
-  /** In pixels. Both default to 1. */
-  lineWidth?: number;
-  pointSize?: number;
 }
 
 export type MaterialData = { label: string } & MaterialFactors & Partial<Record<TextureSlot, TextureUse<number>>>;

@@ -1,6 +1,5 @@
 // The records of a scene's GPU buffers. Instances have a buffer of their own, meshes' clusters another, and all else
 // shares `tables`. An address counts quads; in `tables`, address 0 means "none".
-import { TEXTURE_SLOTS } from '../formats/model-data.js';
 import { defineStruct } from '../gpu/struct.js';
 
 /** Positions in the world are an integer number of cells of this size, and a float offset. */
@@ -96,7 +95,8 @@ export const State = {
   TWO_SIDED: 1,
   MASKED: 2,
   WIDENED: 4,
-  DITHERED: 8,
+  /** What is behind it shows through: it is blended, or transmits. Such a material is `MASKED` too. */
+  LAYERED: 8,
   UNLIT: 16,
   DISPLACED: 32,
   /** The `Mesh` is followed by a `Pose`, which in a deformed one has joints or weights. */
@@ -105,7 +105,6 @@ export const State = {
 } as const;
 export const BIN_COUNT = 4;
 
-/** A material is followed by a `TextureSlot` for each of `TEXTURE_SLOTS`. */
 export const Material = defineStruct('Material', {
   state: 'u32',
   /** A bit for each slot that has a texture. */
@@ -125,6 +124,36 @@ export const Material = defineStruct('Material', {
   pointSize: 'f32',
   /** The address of its shader's `params`. */
   params: 'u32',
+  /** An index into `ALPHA_MODES`. */
+  alphaMode: 'u32',
+  /** The address of a `TextureSlot` for each bit of `textures`, lowest first. */
+  slots: 'u32',
+  /** The address of its `Physical`, or 0 for a core material. */
+  physical: 'u32',
+});
+
+/** What Khronos's extensions add to a material. */
+export const Physical = defineStruct('Physical', {
+  specularColor: 'vec3f',
+  specular: 'f32',
+  ior: 'f32',
+  clearcoat: 'f32',
+  clearcoatRoughness: 'f32',
+  clearcoatNormalScale: 'f32',
+  sheenColor: 'vec3f',
+  sheenRoughness: 'f32',
+  /** Over a distance d inside, exp(-absorption * d) of the light is left. */
+  absorption: 'vec3f',
+  transmission: 'f32',
+  thickness: 'f32',
+  dispersion: 'f32',
+  iridescence: 'f32',
+  iridescenceIor: 'f32',
+  iridescenceThickness: 'vec2f',
+  anisotropy: 'f32',
+  anisotropyRotation: 'f32',
+  /** w is -1 in a metallic-roughness material. */
+  specularGlossiness: 'vec4f',
 });
 
 export const TextureSlot = defineStruct('TextureSlot', {
@@ -134,8 +163,6 @@ export const TextureSlot = defineStruct('TextureSlot', {
   v: 'vec3f',
   uvSet: 'u32',
 });
-
-export const MATERIAL_QUADS = Material.quads + TextureSlot.quads * TEXTURE_SLOTS.length;
 
 /** As many as fill the 128 MiB that every device can bind. */
 export const CHUNK_INSTANCES = 2 ** 21;

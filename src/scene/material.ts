@@ -1,14 +1,9 @@
-import { checkChoice, checkInteger, checkNumber, checkNumbers, invalid, merge } from '../check.js';
-import {
-  ALPHA_MODES,
-  holdsColor,
-  type MaterialFactors,
-  TEXTURE_SLOTS,
-  type TextureSlot,
-  type TextureUse,
-} from '../formats/model-data.js';
-import { MATERIAL_QUADS, Material as MaterialRecord, TextureSlot as SlotRecord, State } from './layout.js';
+import { checkInteger, checkNumber, checkNumbers, invalid } from '../check.js';
+import { ALPHA_MODES, type MaterialFactors } from '../formats/material-factors.js';
+import { SLOT_CONTENTS, TEXTURE_SLOTS, type TextureSlot, type TextureUse } from '../formats/model-data.js';
+import { Material as MaterialRecord, Physical, TextureSlot as SlotRecord, State } from './layout.js';
 import { MaterialCode, type MaterialCodeOptions } from './material-code.js';
+import { changeFactors, DEFAULT_FACTORS, physicalFields, usesAny } from './material-factors.js';
 import { checkHandle, Shared } from './shared.js';
 import type { SceneStore } from './store.js';
 import { Texture } from './textures/texture.js';
@@ -18,80 +13,50 @@ export type MaterialOptions = MaterialFactors &
   MaterialCodeOptions &
   Partial<Record<TextureSlot, Texture | TextureUse<Texture> | null>>;
 
-type Factors = Required<MaterialFactors>;
 type Slot = Required<TextureUse<Texture>> | undefined;
+type Need = keyof SceneStore['needs'];
 
-const DEFAULTS: Factors = {
-  baseColor: [1, 1, 1, 1],
-  emissive: [0, 0, 0],
-  metallic: 0,
-  roughness: 0.6,
-  normalScale: 1,
-  occlusionStrength: 1,
-  alphaMode: 'opaque',
-  alphaCutoff: 0.5,
-  doubleSided: false,
-  unlit: false,
-  lineWidth: 1,
-  pointSize: 1,
-};
+const FIRST_PHYSICAL_SLOT = TEXTURE_SLOTS.indexOf('specularTexture');
 
-const SCALARS = [
-  'metallic',
-  'roughness',
-  'alphaCutoff',
-  'normalScale',
-  'occlusionStrength',
-  'lineWidth',
-  'pointSize',
-] as const;
-const MAX_WIDTH = 256;
-
-const ALPHA_STATES = { opaque: 0, mask: State.MASKED, blend: State.MASKED | State.DITHERED } as const;
-
-/** glTF's metallic-roughness material. It is data on the GPU: more materials add no commands. */
+/** glTF's material, with Khronos's extensions. It is data on the GPU: more materials add no commands. */
 export class Material extends Shared {
   /** @internal */
   readonly address: number;
-  private factors: Factors;
-  private slots: Slot[];
+  private factors = DEFAULT_FACTORS;
+  private slots: Slot[] = [];
+  /** What it has added to the store's `needs`. */
+  private needs: Need[] = [];
+  /** Its `Physical`, if it has one, and then its `TextureSlot`s. */
+  private extra = { address: 0, quads: 0 };
   private readonly code: MaterialCode;
 
   /** @internal */
   constructor(store: SceneStore, options: MaterialOptions) {
     super(store, 'material');
-    this.factors = checkFactors(merge(DEFAULTS, options));
-    this.slots = TEXTURE_SLOTS.map((name) => checkSlot(name, options[name], store));
     this.code = new MaterialCode(store);
-    this.code.update(options);
-    this.address = store.tables.allocate(MATERIAL_QUADS);
+    this.address = store.tables.allocate(MaterialRecord.quads);
+    try {
+      this.change(options);
+    } catch (error) {
+      this.free();
+      throw error;
+    }
     store.materials.set(this.address, this);
-    this.tally(this.slots, this.state, 1);
-    this.write();
   }
 
   /** Changes the options that are given, and keeps the rest. */
   update(changes: MaterialOptions): void {
-    this.check();
-    const { slots: oldSlots, state: oldState } = this;
-    const factors = checkFactors(merge(this.factors, changes));
-    const slots = TEXTURE_SLOTS.map((name, i) =>
-      changes[name] === undefined ? oldSlots[i] : checkSlot(name, changes[name], this.store),
-    );
-    this.code.update(changes);
-    this.slots = slots;
-    this.factors = factors;
-    this.tally(this.slots, this.state, 1);
-    this.tally(oldSlots, oldState, -1);
-    if (this.state !== oldState) this.store.drawVersion++;
-    this.write();
+    const { state } = this.check();
+    this.change(changes);
+    if (this.state !== state) this.store.drawVersion++;
   }
 
   /** @internal */
   get state(): number {
     const { alphaMode, doubleSided, unlit } = this.factors;
     return (
-      ALPHA_STATES[alphaMode] |
+      (alphaMode === 'mask' ? State.MASKED : 0) |
+      (alphaMode === 'blend' || this.transmits ? State.MASKED | State.LAYERED : 0) |
       (doubleSided ? State.TWO_SIDED : 0) |
       (unlit ? State.UNLIT : 0) |
       (this.code.bound > 0 ? State.DISPLACED : 0)
@@ -100,67 +65,109 @@ export class Material extends Shared {
 
   /** @internal */
   protected free(): void {
-    this.tally(this.slots, this.state, -1);
+    this.tally(this.slots, this.needs, -1);
     this.code.dispose();
     this.store.materials.delete(this.address);
-    this.store.tables.free(this.address, MATERIAL_QUADS);
+    this.freeExtra(this.extra);
+    this.store.tables.free(this.address, MaterialRecord.quads);
   }
 
-  private tally(slots: Slot[], state: number, count: number): void {
-    for (const slot of slots) slot?.texture.addUsers(count);
-    if (slots.some(Boolean)) this.store.needs.textures += count;
-    if (slots[TEXTURE_SLOTS.indexOf('normalTexture')]) this.store.needs.normalMaps += count;
-    if (state & State.MASKED) this.store.needs.masks += count;
+  private get transmits(): boolean {
+    return this.factors.transmission > 0 && !this.factors.unlit;
   }
 
-  private write(): void {
-    const { tables } = this.store;
-    const { u32, f32 } = tables;
-    const at = this.address * 4;
-    tables.clear(this.address, MATERIAL_QUADS);
-    u32[at + MaterialRecord.at.state] = this.state;
-    u32[at + MaterialRecord.at.shader] = this.code.shader?.id ?? 0;
-    u32[at + MaterialRecord.at.params] = this.code.params?.address ?? 0;
-    f32[at + MaterialRecord.at.displacementBound] = this.code.bound;
-    this.store.widest = Math.max(this.store.widest, this.factors.lineWidth, this.factors.pointSize);
-    f32.set(this.factors.baseColor, at + MaterialRecord.at.baseColor);
-    f32.set(this.factors.emissive, at + MaterialRecord.at.emissive);
-    for (const name of SCALARS) {
-      f32[at + MaterialRecord.at[name]] = this.factors[name];
+  /** Changes what is given, or throws and changes nothing. */
+  private change(changes: MaterialOptions): void {
+    const { store, slots: oldSlots, needs: oldNeeds, extra: oldExtra } = this;
+    const factors = changeFactors(this.factors, changes);
+    const slots = TEXTURE_SLOTS.map((name, i) =>
+      changes[name] === undefined ? oldSlots[i] : checkSlot(name, changes[name], store),
+    );
+    const isPhysical = usesAny(factors) || slots.slice(FIRST_PHYSICAL_SLOT).some(Boolean);
+    const quads = (isPhysical ? Physical.quads : 0) + slots.filter(Boolean).length * SlotRecord.quads;
+    const extra = quads === oldExtra.quads ? oldExtra : { address: quads && store.tables.allocate(quads), quads };
+    try {
+      this.code.update(changes);
+    } catch (error) {
+      if (extra !== oldExtra) this.freeExtra(extra);
+      throw error;
     }
-    this.slots.forEach((slot, index) => {
-      if (!slot) return;
-      const { texture, uvSet, offset, rotation, scale } = slot;
-      const slotAt = at + MaterialRecord.words + index * SlotRecord.words;
-      const [sin, cos] = [Math.sin(rotation), Math.cos(rotation)];
-      u32[at + MaterialRecord.at.textures] |= 1 << index;
-      u32[slotAt + SlotRecord.at.texture] = texture.address;
-      u32[slotAt + SlotRecord.at.uvSet] = uvSet;
-      f32.set([cos * scale[0], sin * scale[1], offset[0]], slotAt + SlotRecord.at.u);
-      f32.set([-sin * scale[0], cos * scale[1], offset[1]], slotAt + SlotRecord.at.v);
-    });
+    if (extra !== oldExtra) this.freeExtra(oldExtra);
+    [this.factors, this.slots, this.extra] = [factors, slots, extra];
+    this.needs = this.findNeeds();
+    this.tally(slots, this.needs, 1);
+    this.tally(oldSlots, oldNeeds, -1);
+    store.widest = Math.max(store.widest, factors.lineWidth, factors.pointSize);
+    this.write(isPhysical);
   }
-}
 
-function checkFactors(factors: Factors): Factors {
-  const [red, green, blue, alpha = 1] = Array.from(checkNumbers('baseColor', factors.baseColor, 3, 4));
-  checkNumber('metallic', factors.metallic, 0, 1);
-  checkNumber('roughness', factors.roughness, 0, 1);
-  checkNumber('normalScale', factors.normalScale);
-  checkNumber('occlusionStrength', factors.occlusionStrength, 0, 1);
-  checkNumber('alphaCutoff', factors.alphaCutoff, 0);
-  checkNumber('lineWidth', factors.lineWidth, 0, MAX_WIDTH);
-  checkNumber('pointSize', factors.pointSize, 0, MAX_WIDTH);
-  checkChoice('alphaMode', factors.alphaMode, ALPHA_MODES);
-  const emissive = Array.from(checkNumbers('emissive', factors.emissive, 3));
-  return { ...factors, baseColor: [red, green, blue, alpha], emissive };
+  private freeExtra({ address, quads }: Material['extra']): void {
+    if (quads > 0) this.store.tables.free(address, quads);
+  }
+
+  private findNeeds(): Need[] {
+    const { factors, slots, state } = this;
+    const has = (...names: TextureSlot[]) => names.some((name) => slots[TEXTURE_SLOTS.indexOf(name)]);
+    const uses: Partial<Record<Need, boolean>> = {
+      textures: slots.some(Boolean),
+      normalMaps: has('normalTexture', 'clearcoatNormalTexture'),
+      masks: (state & State.MASKED) !== 0,
+      layers: (state & State.LAYERED) !== 0,
+      specular:
+        usesAny(factors, ['ior', 'specular', 'specularColor', 'specularGlossiness']) ||
+        has('specularTexture', 'specularColorTexture'),
+      clearcoat: factors.clearcoat > 0,
+      sheen: usesAny(factors, ['sheenColor']),
+      transmission: this.transmits,
+      iridescence: factors.iridescence > 0,
+      anisotropy: factors.anisotropy > 0,
+    };
+    return (Object.keys(uses) as Need[]).filter((need) => uses[need]);
+  }
+
+  private tally(slots: Slot[], needs: Need[], count: number): void {
+    for (const slot of slots) slot?.texture.addUsers(count);
+    for (const need of needs) this.store.needs[need] += count;
+  }
+
+  private write(isPhysical: boolean): void {
+    const { factors, code, extra } = this;
+    const { tables } = this.store;
+    const slots = extra.address + (isPhysical ? Physical.quads : 0);
+    let textures = 0;
+    let next = slots;
+    for (const [index, slot] of this.slots.entries()) {
+      if (!slot) continue;
+      const { texture, uvSet, offset, rotation, scale } = slot;
+      const [sin, cos] = [Math.sin(rotation), Math.cos(rotation)];
+      const u = [cos * scale[0], sin * scale[1], offset[0]];
+      const v = [-sin * scale[0], cos * scale[1], offset[1]];
+      SlotRecord.write(tables, next, { u, v, uvSet, texture: texture.address });
+      textures |= 1 << index;
+      next += SlotRecord.quads;
+    }
+    if (isPhysical) Physical.write(tables, extra.address, physicalFields(factors));
+    if (extra.quads > 0) tables.touch(extra.address, extra.quads);
+    MaterialRecord.write(tables, this.address, {
+      ...factors,
+      state: this.state,
+      shader: code.shader?.id ?? 0,
+      params: code.params?.address ?? 0,
+      displacementBound: code.bound,
+      alphaMode: ALPHA_MODES.indexOf(factors.alphaMode),
+      textures,
+      slots,
+      physical: isPhysical ? extra.address : 0,
+    });
+    tables.touch(this.address, MaterialRecord.quads);
+  }
 }
 
 function checkSlot(name: TextureSlot, given: MaterialOptions[TextureSlot], store: SceneStore): Slot {
   if (!given) return undefined;
   const use: TextureUse<Texture> = given instanceof Texture ? { texture: given } : given;
   const texture = checkHandle(name, use.texture, Texture, store);
-  if (!holdsColor(name) && texture.colorSpace === 'srgb') {
+  if (!SLOT_CONTENTS[name] && texture.colorSpace === 'srgb') {
     throw invalid(`${name} holds data and not colour: create its texture with colorSpace 'linear'`);
   }
   return {

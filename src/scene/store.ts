@@ -52,7 +52,21 @@ export class SceneStore {
     roughClusters: 0,
   };
   /** How many meshes or materials need each optional part of the shaders. */
-  readonly needs = { textures: 0, normalMaps: 0, masks: 0, widening: 0, poses: 0, raw: 0 };
+  readonly needs = {
+    textures: 0,
+    normalMaps: 0,
+    masks: 0,
+    widening: 0,
+    poses: 0,
+    raw: 0,
+    layers: 0,
+    specular: 0,
+    clearcoat: 0,
+    sheen: 0,
+    transmission: 0,
+    iridescence: 0,
+    anisotropy: 0,
+  };
   /** How many meshes have a tree of each height. */
   readonly treeHeights: number[] = new Array(MAX_TREE_HEIGHT + 1).fill(0);
   /** Changes whenever a list of one draw for each object would. */

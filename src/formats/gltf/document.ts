@@ -29,8 +29,18 @@ const SUPPORTED = [
   'EXT_meshopt_compression',
   'EXT_texture_webp',
   'KHR_draco_mesh_compression',
+  'KHR_materials_anisotropy',
+  'KHR_materials_clearcoat',
+  'KHR_materials_dispersion',
   'KHR_materials_emissive_strength',
+  'KHR_materials_ior',
+  'KHR_materials_iridescence',
+  'KHR_materials_pbrSpecularGlossiness',
+  'KHR_materials_sheen',
+  'KHR_materials_specular',
+  'KHR_materials_transmission',
   'KHR_materials_unlit',
+  'KHR_materials_volume',
   'KHR_mesh_quantization',
   'KHR_meshopt_compression',
   'KHR_texture_basisu',
@@ -38,8 +48,7 @@ const SUPPORTED = [
 ];
 
 /** These change only how surfaces are lit, so a model that requires one still has its shape, and is loaded. */
-const APPROXIMATED =
-  /^KHR_(lights_punctual|materials_(anisotropy|clearcoat|dispersion|ior|iridescence|pbrSpecularGlossiness|sheen|specular|transmission|variants|volume))$/;
+const APPROXIMATED = /^KHR_(lights_punctual|materials_variants)$/;
 
 /** Refuses a file that needs more than this reader knows. Returns warnings about the rest. */
 export function checkCompatibility({ asset, ...json }: Json): string[] {

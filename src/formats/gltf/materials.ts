@@ -1,7 +1,14 @@
 import type { GLTF } from '@gltf-transform/core';
 import { checkChoice, checkNumber, checkNumbers } from '../../check.js';
-import { holdsColor, type MaterialData, type ModelData, type TextureOptions, type TextureSlot } from '../model-data.js';
+import {
+  type MaterialData,
+  type ModelData,
+  SLOT_CONTENTS,
+  type TextureOptions,
+  type TextureSlot,
+} from '../model-data.js';
 import { entry, extension, type Json } from './document.js';
+import { readMaterialExtensions, SPECULAR_GLOSSINESS, type TextureInfos } from './material-extensions.js';
 
 interface TextureTransform {
   offset?: number[];
@@ -14,11 +21,9 @@ interface SpecularGlossiness {
   diffuseFactor?: number[];
   diffuseTexture?: GLTF.ITextureInfo;
   glossinessFactor?: number;
-  specularGlossinessTexture?: GLTF.ITextureInfo;
 }
 
 const WRAPS: Record<number, TextureOptions['wrapU']> = { 33071: 'clamp', 33648: 'mirror' };
-const SPECULAR_GLOSSINESS = 'KHR_materials_pbrSpecularGlossiness';
 const NEAREST = 9728;
 const MIN_FILTERS: Record<number, TextureOptions> = {
   9728: { minFilter: 'nearest', mipFilter: 'none' },
@@ -46,14 +51,17 @@ export class TextureList {
     const source = alternative.find(Boolean)?.source ?? texture.source;
     if (source === undefined) return undefined;
     const sampler = texture.sampler === undefined ? {} : entry(this.json.samplers, texture.sampler, 'sampler');
-    const options: TextureOptions = {
-      colorSpace: holdsColor(slot) ? 'srgb' : 'linear',
+    const sampling: TextureOptions = {
       wrapU: WRAPS[sampler.wrapS ?? 0],
       wrapV: WRAPS[sampler.wrapT ?? 0],
       magFilter: sampler.magFilter === NEAREST ? 'nearest' : undefined,
       ...MIN_FILTERS[sampler.minFilter ?? 0],
     };
-    const key = JSON.stringify([source, options]);
+    const keyOf = (colorSpace: string) => JSON.stringify([source, colorSpace, sampling]);
+    const content = SLOT_CONTENTS[slot];
+    const isLinear = !content || (content === 'alpha' && this.indexByKey.has(keyOf('linear')));
+    const options = { ...sampling, colorSpace: isLinear ? 'linear' : 'srgb' } as const;
+    const key = keyOf(options.colorSpace);
     if (!this.indexByKey.has(key)) {
       if (!this.images.includes(source)) this.images.push(source);
       this.indexByKey.set(key, this.textures.push({ image: this.images.indexOf(source), options }) - 1);
@@ -63,10 +71,9 @@ export class TextureList {
 }
 
 /** The material, and which of the file's sets of texture coordinates it reads. A mesh keeps the first two. */
-export function readMaterial(material: GLTF.IMaterial, label: string, list: TextureList, required: string[]) {
-  // Where a file requires specular-glossiness, its core material is not meant to be seen.
-  const core = required.includes(SPECULAR_GLOSSINESS) ? undefined : material.pbrMetallicRoughness;
-  const pbr = core ?? standInFor(material);
+export function readMaterial(material: GLTF.IMaterial, label: string, list: TextureList) {
+  const pbr = coreOf(material);
+  const extended = readMaterialExtensions(material);
   const strength = extension<{ emissiveStrength?: number }>(material, 'KHR_materials_emissive_strength');
   const alphaMode = checkChoice('alphaMode', material.alphaMode ?? 'OPAQUE', ['OPAQUE', 'MASK', 'BLEND']);
   const unit = (value = 1) => Math.min(Math.max(value, 0), 1);
@@ -84,13 +91,15 @@ export function readMaterial(material: GLTF.IMaterial, label: string, list: Text
     alphaCutoff: checkNumber('alphaCutoff', material.alphaCutoff ?? 0.5, 0),
     doubleSided: material.doubleSided,
     unlit: extension(material, 'KHR_materials_unlit') !== undefined,
+    ...extended.factors,
   };
-  const infos = {
+  const infos: TextureInfos = {
     baseColorTexture: pbr.baseColorTexture,
     normalTexture: material.normalTexture,
     metallicRoughnessTexture: pbr.metallicRoughnessTexture,
     emissiveTexture: material.emissiveTexture,
     occlusionTexture: material.occlusionTexture,
+    ...extended.infos,
   };
   const uses = (Object.entries(infos) as [TextureSlot, GLTF.ITextureInfo | undefined][]).flatMap(([slot, info]) => {
     if (!info) return [];
@@ -112,15 +121,14 @@ export function readMaterial(material: GLTF.IMaterial, label: string, list: Text
   return { data, uvSets, warnings };
 }
 
-/** A specular-glossiness material's diffuse colour, as a dielectric. */
-function standInFor(material: GLTF.IMaterial): GLTF.IMaterialPbrMetallicRoughness {
-  const old = extension<SpecularGlossiness>(material, SPECULAR_GLOSSINESS);
-  if (!old) return material.pbrMetallicRoughness ?? {};
-  const roughnessFactor = 1 - (old.glossinessFactor ?? 1) * (old.specularGlossinessTexture ? 0.5 : 1);
+/** In a material with specular-glossiness, the core part is only for readers that lack it. */
+function coreOf(material: GLTF.IMaterial): GLTF.IMaterialPbrMetallicRoughness {
+  const given = extension<SpecularGlossiness>(material, SPECULAR_GLOSSINESS);
+  if (!given) return material.pbrMetallicRoughness ?? {};
   return {
-    baseColorFactor: old.diffuseFactor,
-    baseColorTexture: old.diffuseTexture,
+    baseColorFactor: given.diffuseFactor,
+    baseColorTexture: given.diffuseTexture,
     metallicFactor: 0,
-    roughnessFactor,
+    roughnessFactor: 1 - (given.glossinessFactor ?? 1),
   };
 }

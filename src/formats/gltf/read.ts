@@ -105,9 +105,7 @@ class PartReader {
     if (!found) {
       const label = `material ${index}`;
       const material = index === undefined ? {} : entry(this.json.materials, index, 'material');
-      const { data, uvSets, warnings } = within(label, () =>
-        readMaterial(material, label, this.textures, this.json.extensionsRequired ?? []),
-      );
+      const { data, uvSets, warnings } = within(label, () => readMaterial(material, label, this.textures));
       this.warnings.push(...warnings);
       found = { material: this.materials.push(data) - 1, attributes: attributesFor(uvSets) };
       this.materialByIndex.set(index, found);

@@ -3,7 +3,8 @@ fn hasTexture(material: Material, slot: u32) -> bool {
 }
 
 fn textureSlotOf(material: u32, slot: u32) -> TextureSlot {
-  return loadTextureSlot(material + QUADS_OF_MATERIAL + slot * QUADS_OF_TEXTURE_SLOT);
+  let record = loadMaterial(material);
+  return loadTextureSlot(record.slots + countOneBits(record.textures & ((1u << slot) - 1u)) * QUADS_OF_TEXTURE_SLOT);
 }
 
 fn transformUv(slot: TextureSlot, given: Coordinates) -> Coordinates {
