@@ -10,7 +10,8 @@ fn ditherThreshold(pixel: vec2u, state: u32, frontFacing: bool) -> f32 {
 }
 
 fn maskUvSet(object: Object) -> u32 {
-  return textureSlotOf(object.material, BASE_COLOR_TEXTURE).uvSet;
+  // Without that texture this reads some other record, and the answer is not used.
+  return textureSlotOf(object.material, BASE_COLOR_TEXTURE).uvSet & 1u;
 }
 
 struct MaskedFragment { material: u32, state: u32, pixel: vec2u, frontFacing: bool, vertexAlpha: f32, at: Coordinates }
@@ -24,6 +25,6 @@ fn passesMask(fragment: MaskedFragment) -> bool {
   }
   // Interpolation can bring an alpha of exactly the cutoff, or of 1, a rounding error below it.
   alpha *= 1.0 + 1e-6;
-  if ((fragment.state & IS_DITHERED) == 0u) { return alpha >= material.alphaCutoff; }
+  if ((fragment.state & IS_LAYERED) == 0u) { return alpha >= material.alphaCutoff; }
   return alpha > ditherThreshold(fragment.pixel, fragment.state, fragment.frontFacing);
 }

@@ -81,7 +81,8 @@ fn surfaceAt(id: u32, pixel: vec2u) -> Surface {
         surface.roughness *= texel.g;
         surface.metallic *= texel.b;
       }
-      case NORMAL_TEXTURE, default: {
+      default: {}
+      case NORMAL_TEXTURE: {
         if (!WITH_NORMAL_MAPS) { break; }
         let bump = texel * 2.0 - 1.0;
         let frame = tangentFrame(triangle, weights, edges, surface.normal, at);
