@@ -21,6 +21,8 @@ export type { GpuMesh, ProceduralNode, ProceduralOptions } from './scene/generat
 export type { GpuMeshInputs, GpuMeshOptions } from './scene/generated/options.js';
 export type { InstanceRange, Instances, InstancesOptions, InstancesSource, Which } from './scene/instances.js';
 export type { Lighting } from './scene/lighting.js';
+export type { Light, LightOptions, Lights, LightsChanges, LightsOptions } from './scene/lights/light.js';
+export type { LightChanges, LightSettings } from './scene/lights/settings.js';
 export type { LoadOptions, Progress, Source } from './scene/loader.js';
 export type { Material, MaterialOptions } from './scene/material.js';
 export type { Mesh } from './scene/mesh.js';

@@ -81,6 +81,25 @@ export interface TextureUse<Texture> {
 
 export type MaterialData = { label: string } & MaterialFactors & Partial<Record<TextureSlot, TextureUse<number>>>;
 
+export const LIGHT_TYPES = ['point', 'spot', 'directional'] as const;
+
+/** A light, as in KHR_lights_punctual. */
+export interface LightFactors {
+  /** Default 'point'. */
+  type?: (typeof LIGHT_TYPES)[number];
+  /** Linear RGB. Default white. */
+  color?: ArrayLike<number>;
+  /** In candela, or for a directional light in lux. Default 1. */
+  intensity?: number;
+  /** The distance in the world at which it has faded to nothing. Default Infinity. */
+  range?: number;
+  /** A spot fades between these angles from its axis, in radians. Default 0 and PI / 4. */
+  innerConeAngle?: number;
+  outerConeAngle?: number;
+}
+
+export type LightData = LightFactors & { name: string | undefined; extras: unknown };
+
 export interface EncodedImage {
   /** Where it is in the file, for messages. */
   label: string;
@@ -143,6 +162,7 @@ export interface NodeData {
   /** For a node whose shape is drawn many times, the matrix of each copy. */
   copies: Map<number, Float64Array>;
   skins: Map<number, SkinData>;
+  lights: Map<number, LightData>;
   /** For a node that is animated, the parts of its transform and its morph weights. */
   rests: Map<number, Record<ChannelData['path'], number[]>>;
 }

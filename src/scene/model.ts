@@ -10,6 +10,7 @@ import type { Players, PlayOptions } from './animation/players.js';
 import { AT_ROOT, Rig } from './animation/rig.js';
 import { Crowd, type CrowdOptions } from './crowd.js';
 import { Instances } from './instances.js';
+import { Light } from './lights/light.js';
 import { Material, type MaterialOptions } from './material.js';
 import { Mesh } from './mesh.js';
 import { drawnParts, restBoxes } from './model-parts.js';
@@ -30,6 +31,8 @@ export class Model extends Animated {
   readonly meshes: Mesh[] = [];
   readonly materials: Material[] = [];
   readonly textures: Texture[] = [];
+  /** Each is a child of the file's node that has it. */
+  readonly lights: Light[] = [];
   /** What the file holds that is not drawn as its author meant. */
   readonly warnings: readonly string[];
   private readonly data: Pick<ModelData, 'nodes' | 'shapes' | 'animations'>;
@@ -56,6 +59,8 @@ export class Model extends Animated {
     try {
       this.addResources(data);
       const deformed = this.addNodes(root);
+      for (const [node, light] of nodes.lights)
+        this.lights.push(Light.add(store, { ...light, parent: handleOf(store, this.created[node]) }));
       if (deformed.length > 0 || animations.length > 0)
         this.pose = new ModelPose(this.rig, root, this.created, deformed);
     } catch (error) {

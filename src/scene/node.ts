@@ -129,9 +129,14 @@ export class SceneNode {
   }
 
   /** @internal */
-  protected get table(): NodeTable {
+  protected check(): void {
     this.store.check();
     if (this.removed) throw new DrawlessError('disposed', 'The node was removed');
+  }
+
+  /** @internal */
+  protected get table(): NodeTable {
+    this.check();
     return this.store.nodes;
   }
 }

@@ -12,6 +12,7 @@ import { GpuMesh, ProceduralNode, type ProceduralOptions } from './generated/gpu
 import type { GpuMeshOptions } from './generated/options.js';
 import { addInstances, type Instances, type InstancesOptions } from './instances.js';
 import { changeLighting, DEFAULT_LIGHTING, type Lighting } from './lighting.js';
+import { Light, type LightOptions, Lights, type LightsOptions } from './lights/light.js';
 import type { Loader, LoadOptions, Source } from './loader.js';
 import { Material, type MaterialOptions } from './material.js';
 import { Mesh } from './mesh.js';
@@ -169,6 +170,16 @@ export class Scene {
   /** Adds points, lines or triangles whose vertices your WGSL makes in every frame. */
   addProcedural(options: ProceduralOptions): ProceduralNode {
     return ProceduralNode.add(this.store, options);
+  }
+
+  /** Adds a point, spot or directional light. */
+  addLight(options: LightOptions = {}): Light {
+    return Light.add(this.store, options);
+  }
+
+  /** Adds `count` lights of one type, which are then placed and coloured in bulk. */
+  addLights(options: LightsOptions): Lights {
+    return Lights.add(this.store, options);
   }
 
   /** A world-space box around everything. */

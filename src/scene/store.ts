@@ -6,6 +6,7 @@ import { Compiler } from './code/compiler.js';
 import type { Compiled } from './code/user-program.js';
 import { SceneHeaps } from './heaps.js';
 import { InstanceTable } from './instance-table.js';
+import { LightTable } from './lights/light-table.js';
 import type { Loader } from './loader.js';
 import { LodQueue } from './lod-queue.js';
 import type { Material } from './material.js';
@@ -29,6 +30,7 @@ export class SceneStore {
   readonly spaces: Spaces;
   readonly instances: InstanceTable;
   readonly nodes: NodeTable;
+  readonly lights: LightTable;
   readonly lodQueue: LodQueue;
   readonly compiler: Compiler;
   readonly updaters = new Set<Updater>();
@@ -85,6 +87,7 @@ export class SceneStore {
     this.spaces = new Spaces(this.tables);
     this.instances = new InstanceTable(this, this.heaps.instances);
     this.nodes = new NodeTable(this.instances, this.spaces);
+    this.lights = new LightTable(gpu);
     this.lodQueue = new LodQueue(loader, this.signal);
     this.compiler = new Compiler(gpu.pipelines, this.signal, onError);
   }
@@ -125,6 +128,7 @@ export class SceneStore {
     for (const updater of this.updaters) updater.dispose();
     this.heaps.dispose();
     this.atlas.dispose();
+    this.lights.dispose();
   }
 
   private compactGeometry(): void {

@@ -29,6 +29,7 @@ const SUPPORTED = [
   'EXT_meshopt_compression',
   'EXT_texture_webp',
   'KHR_draco_mesh_compression',
+  'KHR_lights_punctual',
   'KHR_materials_anisotropy',
   'KHR_materials_clearcoat',
   'KHR_materials_dispersion',
@@ -48,7 +49,7 @@ const SUPPORTED = [
 ];
 
 /** These change only how surfaces are lit, so a model that requires one still has its shape, and is loaded. */
-const APPROXIMATED = /^KHR_(lights_punctual|materials_variants)$/;
+const APPROXIMATED = /^KHR_materials_variants$/;
 
 /** Refuses a file that needs more than this reader knows. Returns warnings about the rest. */
 export function checkCompatibility({ asset, ...json }: Json): string[] {

@@ -6,6 +6,7 @@ import type { ModelData, NodeData, SkinData } from '../model-data.js';
 import type { Accessors } from './accessors.js';
 import { readAnimations } from './animations.js';
 import { broken, entry, extension, type Json, list } from './document.js';
+import { readLight } from './lights.js';
 import { readSkin } from './skins.js';
 
 /** Flattens one of the file's scenes. `shapeOf` gives the index of what a node with a mesh draws. */
@@ -39,6 +40,7 @@ export function readNodes(
     extras: new Map(),
     copies: new Map(),
     skins: new Map(),
+    lights: new Map(),
     rests: new Map(),
   };
   const nodes = order.map((index) => entry(json.nodes, index, 'node'));
@@ -57,6 +59,8 @@ export function readNodes(
       toMatrix({ matrix, position, rotation, scale }, data.matrices.subarray(at * 16, at * 16 + 16));
       const copies = readCopies(node, accessors);
       if (copies) data.copies.set(at, copies);
+      const light = readLight(json, node);
+      if (light) data.lights.set(at, light);
     });
   });
 
