@@ -1,7 +1,7 @@
 // Readers of option values. What they throw, commander reports as wrong usage.
 import { InvalidArgumentError } from 'commander';
 import type { Vec3 } from '../geometry/bounds.js';
-import type { Size } from '../render/target/target.js';
+import type { Size } from '../gpu/sizes.js';
 
 export function number(expected: string, accept: (value: number) => boolean = () => true): (text: string) => number {
   return (text) => {

@@ -1,16 +1,21 @@
 import type { Pipelines } from './pipelines.js';
 import type { Program } from './program.js';
 
-const textureViews = new WeakMap<GPUTexture, GPUTextureView>();
+const textureViews = new WeakMap<GPUTexture, Record<string, GPUTextureView>>();
 
-/** The same view of a texture's first level each time, so that bind groups that hold it stay valid. */
-export function viewOf(texture: GPUTexture): GPUTextureView {
-  let view = textureViews.get(texture);
-  if (!view) {
-    view = texture.createView({ dimension: '2d', mipLevelCount: 1, arrayLayerCount: 1 });
-    textureViews.set(texture, view);
+/** The same view of a level, or of all, each time, so that bind groups that hold it stay valid. */
+export function viewOf(
+  texture: GPUTexture,
+  level: number | 'all' = 0,
+  dimension: GPUTextureViewDimension = '2d',
+): GPUTextureView {
+  const views = textureViews.get(texture) ?? {};
+  const key = dimension === '2d' ? level : `${level} ${dimension}`;
+  if (!views[key]) {
+    views[key] = texture.createView({ dimension, ...(level !== 'all' && { baseMipLevel: level, mipLevelCount: 1 }) });
+    textureViews.set(texture, views);
   }
-  return view;
+  return views[key];
 }
 
 /** Keeps bind groups from frame to frame, until any of the resources that they are made from is replaced. */
@@ -28,13 +33,16 @@ export class BindGroups<Name extends string> {
   }
 
   /** `use` tells apart the times that one frame binds the same program to different resources. */
-  get(program: Program<Name>, use: number, resources: Record<Name, GPUBindingResource>): GPUBindGroup {
+  get(program: Program<Name>, use: number, find: (name: Name) => GPUBindingResource): GPUBindGroup {
     let uses = this.groups.get(program);
     if (!uses) {
       uses = [];
       this.groups.set(program, uses);
     }
-    uses[use] ??= this.pipelines.bindGroup(program, resources);
+    if (!uses[use]) {
+      const resources = Object.keys(program.bindings).map((name) => [name, find(name as Name)]);
+      uses[use] = this.pipelines.bindGroup(program, Object.fromEntries(resources));
+    }
     return uses[use];
   }
 

@@ -33,6 +33,7 @@ export class Gpu {
   lastFrame = { commands: 0, uploadBytes: 0 };
   private readonly ring: UploadRing;
   private open: Recorder | undefined;
+  private readonly singletons = new Map<unknown, unknown>();
   private onlyReads = false;
   private abandoned: Transfer[] = [];
   private timingRequests: ((timings: Promise<PassTimings>) => void)[] = [];
@@ -63,6 +64,12 @@ export class Gpu {
   get recorder(): Recorder {
     if (!this.open) throw new DrawlessError('frame-order', 'No frame is open: call beginFrame first');
     return this.open;
+  }
+
+  /** What `create` made at the first call. It lasts as long as the renderer. */
+  once<T>(create: (gpu: Gpu) => T): T {
+    if (!this.singletons.has(create)) this.singletons.set(create, create(this));
+    return this.singletons.get(create) as T;
   }
 
   beginFrame(encoder: GPUCommandEncoder, onlyReads = false): void {

@@ -41,7 +41,10 @@ export function writes(type: string): Binding {
   return { addressSpace: '<storage, read_write>', type, layout: { buffer: { type: 'storage' } } };
 }
 
-export function readsTexture(sampleType: 'float' | 'uint' | 'depth', viewDimension: '2d' | '2d-array' = '2d'): Binding {
+export function readsTexture(
+  sampleType: 'float' | 'uint' | 'depth',
+  viewDimension: '2d' | '2d-array' | 'cube' = '2d',
+): Binding {
   const shape = viewDimension.replace('-', '_');
   const type = { float: `texture_${shape}<f32>`, uint: `texture_${shape}<u32>`, depth: `texture_depth_${shape}` };
   return { addressSpace: '', type: type[sampleType], layout: { texture: { sampleType, viewDimension } } };
@@ -69,6 +72,10 @@ export function shaderSource<V extends Variant>(program: ComputeProgram<string, 
 }
 
 export function layoutEntries(program: Program): GPUBindGroupLayoutEntry[] {
-  const visibility = 'state' in program ? ShaderStage.VERTEX | ShaderStage.FRAGMENT : ShaderStage.COMPUTE;
-  return bindingsOf(program).map(([, { layout }], binding) => ({ binding, visibility, ...layout }));
+  const { VERTEX, FRAGMENT, COMPUTE } = ShaderStage;
+  return bindingsOf(program).map(([, { layout }], binding) => {
+    // A vertex shader may not write.
+    const visibility = 'state' in program ? FRAGMENT | (layout.buffer?.type === 'storage' ? 0 : VERTEX) : COMPUTE;
+    return { binding, visibility, ...layout };
+  });
 }

@@ -2,18 +2,30 @@ export type Resource = GPUBuffer | GPUTexture | GPUQuerySet;
 type Labelled<Descriptor> = Descriptor & { label: string };
 
 /** The other formats that Drawless allocates take four. */
-const TEXEL_BYTES: Partial<Record<GPUTextureFormat, number>> = { rgba32uint: 16 };
+const TEXEL_BYTES: Partial<Record<GPUTextureFormat, number>> = { rgba32uint: 16, rgba16float: 8 };
 const QUERY_BYTES = 8;
 
 /** Creates, labels and counts every GPU object that holds memory. */
 export class Resources {
   private readonly sizes = new Map<Resource, number>();
+  private readonly targets = new Set<Resource>();
   bytes = 0;
 
   constructor(private readonly device: GPUDevice) {}
 
   get count(): number {
     return this.sizes.size;
+  }
+
+  /** The share of `bytes` that holds something for each pixel of a view or of a shadow map. */
+  get targetBytes(): number {
+    return [...this.targets].reduce((sum, target) => sum + (this.sizes.get(target) ?? 0), 0);
+  }
+
+  /** Counts a resource in `targetBytes`. */
+  target<T extends Resource>(resource: T): T {
+    this.targets.add(resource);
+    return resource;
   }
 
   buffer(descriptor: Labelled<GPUBufferDescriptor>): GPUBuffer {
@@ -36,6 +48,7 @@ export class Resources {
   /** Destroys at once. What a recorded frame may use goes through `Frames.retire`. */
   destroy(resource: Resource): void {
     this.bytes -= this.sizes.get(resource) ?? 0;
+    this.targets.delete(resource);
     if (this.sizes.delete(resource)) resource.destroy();
   }
 

@@ -1,7 +1,8 @@
 import type { Frames } from './frames.js';
 import { Pool } from './pool.js';
 import type { Resource, Resources } from './resources.js';
-import { alignUp, ceilPowerOfTwo } from './sizes.js';
+import { alignUp, ceilPowerOfTwo, type Size } from './sizes.js';
+import { BufferUsage, TextureUsage } from './usage.js';
 
 /**
  * Working memory for recorded passes. The GPU runs passes in order, so what one view or frame has finished recording
@@ -26,14 +27,30 @@ export class Scratch {
     return this.borrow(label, size, () => this.resources.buffer({ label, size, usage }));
   }
 
-  texture(label: string, width: number, height: number, format: GPUTextureFormat, usage: number): GPUTexture {
-    const create = () => this.resources.texture({ label, size: [width, height], format, usage });
-    return this.borrow(label, width * 2 ** 16 + height, create);
+  /** The same, for something that each pixel has. */
+  pixels(label: string, bytes: number): GPUBuffer {
+    return this.resources.target(this.buffer(label, bytes, BufferUsage.STORAGE | BufferUsage.COPY_DST));
   }
 
-  /** Gives back everything that is borrowed. */
+  /** It can be read in shaders, besides `usage`. The size must settle the number of levels. */
+  texture(label: string, size: Size, format: GPUTextureFormat, usage: number, mipLevelCount = 1): GPUTexture {
+    const { width, height } = size;
+    return this.borrow(label, width * 2 ** 16 + height, () =>
+      this.resources.target(
+        this.resources.texture({
+          label,
+          size: [width, height],
+          format,
+          mipLevelCount,
+          usage: usage | TextureUsage.TEXTURE_BINDING,
+        }),
+      ),
+    );
+  }
+
+  /** Gives back everything that is borrowed, in an order that gives each borrower the same again. */
   release(): void {
-    for (const { pool, size, item } of this.borrowed.splice(0)) pool.give(size, item, this.frames.current);
+    for (const { pool, size, item } of this.borrowed.splice(0).reverse()) pool.give(size, item, this.frames.current);
   }
 
   /** Drops spares that the open frame did not use, beyond the number to keep. */

@@ -1,3 +1,13 @@
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** Rounds up. */
+export function dividedBy({ width, height }: Size, divisor: number): Size {
+  return { width: Math.ceil(width / divisor), height: Math.ceil(height / divisor) };
+}
+
 export function alignUp(value: number, multiple: number): number {
   return Math.ceil(value / multiple) * multiple;
 }

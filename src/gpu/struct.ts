@@ -17,6 +17,7 @@ const TYPES = {
   mat3x4f: [12, 4],
   mat4x4f: [16, 4],
   'array<vec4u, 8>': [32, 4],
+  'array<vec4f, 4>': [16, 4],
 } as const;
 
 export type FieldType = keyof typeof TYPES;

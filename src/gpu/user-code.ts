@@ -40,6 +40,8 @@ export class UserCode {
   readonly leastBytes = new Map<string, number>();
   /** Whether a compiler has found a mistake in it. */
   isBroken = false;
+  /** Whether it can give something else as the scene's time goes on. */
+  readonly readsTime: boolean;
   /** It is found again in a module by its first line. */
   readonly wgsl: string;
   /** A mistake that the compiler would report in someone else's code. */
@@ -55,6 +57,7 @@ export class UserCode {
     const text = withoutComments(source).replace(PLACEMENT, '');
     const tokens = [...text.matchAll(TOKEN)];
     const { names, members, unmatched } = this.survey(tokens);
+    this.readsTime = tokens.some(([token]) => token === 'time');
     this.entry = contract.signature.split(/[ (]/)[1];
     if (unmatched)
       this.mistake = this.error('this brace has no partner', text.slice(0, unmatched.index).split('\n').length);

@@ -2,6 +2,7 @@ import { invalid } from '../check.js';
 import { locateInFile } from '../errors.js';
 import { imageFormat } from '../formats/images.js';
 import type { Image } from '../formats/model-data.js';
+import type { Panorama } from '../formats/panorama.js';
 import type { FirstMesh, PackedMesh } from '../geometry/pack.js';
 import type { StoredMesh } from '../geometry/stored-mesh.js';
 import type { Loader, LoadOptions, Progress, Source } from '../scene/loader.js';
@@ -77,17 +78,28 @@ export class FileLoader implements Loader {
   }
 
   loadImage<T>(source: Source, outer: AbortSignal, use: (image: Image) => T): Promise<T> {
-    const { platform } = this;
     return this.session(source, outer, async (signal, decodeImage) => {
-      const bytes = await (isLocation(source) ? platform.read(platform.toUrl(source), { signal }) : toBytes(source));
-      const image = await decodeImage(bytes);
+      const image = await decodeImage(await this.read(source, signal));
       signal.throwIfAborted();
       return use(image);
     });
   }
 
+  loadPanorama<T>(source: Source, outer: AbortSignal, use: (panorama: Panorama) => T): Promise<T> {
+    return this.session(source, outer, async (signal) => {
+      const panorama = await this.pool.run('readPanorama', await this.read(source, signal), signal);
+      signal.throwIfAborted();
+      return use(panorama);
+    });
+  }
+
   dispose(): void {
     this.pool.dispose();
+  }
+
+  private async read(source: Source, signal: AbortSignal): Promise<Uint8Array> {
+    const { platform } = this;
+    return isLocation(source) ? platform.read(platform.toUrl(source), { signal }) : toBytes(source);
   }
 
   /** Runs one load. When it ends, its other tasks are stopped and its images freed; its errors name the file. */

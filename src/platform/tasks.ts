@@ -3,6 +3,8 @@ import { DrawlessError, type ErrorCode, locate, locateInFile, messageOf } from '
 import { finishMesh } from '../formats/gltf/finish-mesh.js';
 import { readGltf } from '../formats/gltf/read.js';
 import type { MeshSource } from '../formats/model-data.js';
+import { packPanorama } from '../formats/panorama.js';
+import { readRadiance } from '../formats/radiance.js';
 import { readWasmWith } from '../formats/wasm.js';
 import { geometryReady } from '../geometry/base-mesh.js';
 import { type FirstMesh, packMesh, packWithLevels } from '../geometry/pack.js';
@@ -83,6 +85,10 @@ const tasks = {
   async buildLevels(meshes: Bundle<StoredMesh[]>) {
     await geometryReady;
     return bundle(unbundle(meshes).map(packWithLevels));
+  },
+
+  async readPanorama(bytes: Uint8Array) {
+    return packPanorama(await readRadiance(bytes));
   },
 
   async transcodeKtx2(bytes: Uint8Array) {

@@ -1,9 +1,10 @@
 // Small views are bound by the latency of each dispatch, and not by its work. So views that are alike share their
 // dispatches, each as one layer of workgroups.
 import type { SceneStore } from '../scene/store.js';
-import { MAX_BATCH_VIEWS } from './layout.js';
+import { Feature, MAX_BATCH_VIEWS, NEEDS_DEPTHS } from './layout.js';
 import type { Shot } from './painting.js';
 import type { Plan } from './plan.js';
+import type { Step } from './progress.js';
 import type { ViewMemory } from './view-memory.js';
 
 /** A batch needs each list once for each view. These bounds keep all within a default binding. */
@@ -16,6 +17,7 @@ export interface Job {
   memory: ViewMemory;
   plan: Plan;
   shot: Shot;
+  steps: Step[];
 }
 
 /** Splits jobs into batches, and keeps their order. */
@@ -40,9 +42,9 @@ function hasRoom(batch: Job[]): boolean {
   );
 }
 
-/** A render pass, or a pass that the next sample reads, serves one view. */
+/** A render pass, or a pass that an effect needs, serves one view. */
 function isBatchable({ plan, shot }: Job): boolean {
-  return !plan.hardware && !shot.frozen && shot.settings.samples === 1 && !shot.surface.composite;
+  return !plan.hardware && !shot.frozen && !(plan.features & (NEEDS_DEPTHS | Feature.POST));
 }
 
 function fitTogether(a: Job, b: Job): boolean {

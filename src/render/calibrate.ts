@@ -5,6 +5,7 @@ import { ATOMICS_64 } from '../gpu/device.js';
 import type { Mesh } from '../scene/mesh.js';
 import type { Scene } from '../scene/scene.js';
 import type { Renderer } from './renderer.js';
+import { NO_EFFECTS } from './settings.js';
 import type { View } from './view.js';
 
 /** For a device that is not timed. Laptop and desktop GPUs are reported to cross over near here. */
@@ -33,13 +34,14 @@ export async function measureSplit(renderer: Renderer): Promise<number> {
   if (renderer.adapter.software && !renderer.device.features.has(ATOMICS_64)) return 0;
   const scene = renderer.createScene();
   try {
+    scene.setLighting({ environment: { sky: [1, 1, 1], ground: [0, 0, 0] } });
     const mesh = scene.createMesh(grid());
     // Nothing here needs a worker.
     scene.store.lodQueue.cancel(mesh);
     const target = { width: VIEW_PIXELS, height: VIEW_PIXELS };
     const camera = { eye: [0, 0, 1], orthoHeight: VIEW_PIXELS };
     const views = (['compute', 'hardware'] as const).map((raster) =>
-      renderer.createView({ scene, target, camera, raster, cull: false, lodError: 0 }),
+      renderer.createView({ scene, target, camera, raster, cull: false, lodError: 0, ...NO_EFFECTS }),
     );
     await renderer.compile(scene);
     // Some drivers finish compiling at the first use.

@@ -1,9 +1,8 @@
 import { mat4d, vec3d } from 'wgpu-matrix';
 import { checkNumber, checkNumbers, invalid, merge } from '../check.js';
 import type { Bounds, Vec3 } from '../geometry/bounds.js';
-
+import type { Size } from '../gpu/sizes.js';
 import { type Lens, lensOf } from './lens.js';
-import type { Size } from './target/target.js';
 
 /** There is no far plane: a perspective view reaches infinity, and an orthographic one fits what it sees. */
 export interface Camera {
@@ -42,7 +41,9 @@ const NEAR_FRACTION = 1e-4;
 const FRAME_MARGIN = 1.06;
 
 export function changeCamera(camera: Camera, { worldMatrix, ...changes }: CameraChanges): Camera {
-  const changed = merge(camera, { ...changes, ...(worldMatrix && poseOf(worldMatrix)) } as Partial<Camera>);
+  // A model's camera has its name too.
+  const { name: _, ...given } = { name: '', ...changes, ...(worldMatrix && poseOf(worldMatrix)) };
+  const changed = merge(camera, given as Partial<Camera>);
   if (changes.projection) {
     lensOf(changes.projection);
     changed.projection = Array.from(changes.projection);
@@ -84,6 +85,8 @@ export interface Projection extends Pick<Lens, 'perspective' | 'far' | 'hostDept
   forward: Float64Array;
   /** For points relative to the eye. `fitDepth` in projection.wgsl says what z is. */
   clipFromRelative: Float64Array;
+  /** Three columns that take a point of NDC, and 1, to its offset from the line of sight; with perspective, at a distance of 1. */
+  planeFromNdc: number[];
   /** In the world; with perspective, at a distance of 1. */
   pixelSize: number;
 }
@@ -107,13 +110,19 @@ export function project(camera: Camera, size: Size, shift: readonly number[]): P
   const lens = camera.projection ? lensOf(camera.projection) : ownLens(camera, size);
   const { perspective, scale, offset, near, hostDepth, reversed } = lens;
   const matrix = mat4d.create();
+  const planeFromNdc = new Array<number>(12).fill(0);
+  const center = [offset[0] + (shift[0] * 2) / size.width, offset[1] + (shift[1] * 2) / size.height];
   for (let column = 0; column < 4; column++) {
     const [x, y, ahead] = column < 3 ? [right[column], up[column], forward[column]] : [0, 0, 0];
     const w = perspective ? ahead : Number(column === 3);
-    matrix[column * 4] = x * scale[0] + (offset[0] + (shift[0] * 2) / size.width) * w;
-    matrix[column * 4 + 1] = y * scale[1] + (offset[1] + (shift[1] * 2) / size.height) * w;
+    matrix[column * 4] = x * scale[0] + center[0] * w;
+    matrix[column * 4 + 1] = y * scale[1] + center[1] * w;
     matrix[column * 4 + 2] = perspective ? 0 : -ahead;
     matrix[column * 4 + 3] = w;
+    if (column === 3) break;
+    planeFromNdc[column] = x / scale[0];
+    planeFromNdc[column + 4] = y / scale[1];
+    planeFromNdc[column + 8] = (-x * center[0]) / scale[0] - (y * center[1]) / scale[1];
   }
   let { eye } = camera;
   if (perspective) {
@@ -125,16 +134,7 @@ export function project(camera: Camera, size: Size, shift: readonly number[]): P
   }
   const pixelSize = 2 / Math.max(scale[0] * size.width, scale[1] * size.height);
   const far = lens.far - (perspective ? 0 : near);
-  return { eye, forward, perspective, far, clipFromRelative: matrix, pixelSize, hostDepth, reversed };
-}
-
-/** A lattice within the pixel, in which each sample has its own row and column. One sample is at the centre. */
-export function sampleShift(index: number, count: number): [number, number] {
-  const greatestDivisor = (a: number, b: number): number => (b === 0 ? a : greatestDivisor(b, a % b));
-  // A step near the golden section spreads the points most evenly.
-  let step = Math.round(count * 0.382);
-  while (greatestDivisor(step, count) !== 1) step++;
-  return [(index + 0.5) / count - 0.5, (((index * step + (step >> 1)) % count) + 0.5) / count - 0.5];
+  return { eye, forward, perspective, far, clipFromRelative: matrix, planeFromNdc, pixelSize, hostDepth, reversed };
 }
 
 /** The least and greatest distance ahead that a box can be at. */

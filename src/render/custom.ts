@@ -5,9 +5,10 @@ import { wgslConstants } from '../gpu/struct.js';
 import type { UserCode } from '../gpu/user-code.js';
 import type { MaterialShader } from '../scene/material-shader.js';
 import type { SceneStore } from '../scene/store.js';
+import { Feature } from './layout.js';
 import { expandView, type Pass } from './pass.js';
 import customSurface from './shade/custom.wgsl';
-import { NO_SURFACE_CODE, shade } from './shade/shade.js';
+import { NO_SURFACE_CODE, shade, shadeLayers } from './shade/shade.js';
 import { NO_DISPLACEMENT } from './vertex/vertex.js';
 
 function displacing(shaders: MaterialShader[]): string {
@@ -15,7 +16,7 @@ function displacing(shaders: MaterialShader[]): string {
     ({ id, displace, paramsLoader }) =>
       displace?.glue(`case ${id}u: {
         $vertex = vertex;
-        $time = view.time;
+        $time = sceneTime();
         $instance = indexInSet(object);
         $origin = worldFromRelative(vec4f(0, 0, 0, 1) * object.relativeFromLocal);
         $params = ${paramsLoader}(material.params);
@@ -41,18 +42,22 @@ function withCode<P extends Pass>(pass: P, hooks: string, shaders: MaterialShade
   return { ...pass, bindings, userCode, code: (variant) => pass.code(variant, added.join('')) };
 }
 
-const shadingPasses = new WeakMap<MaterialShader, Pass>();
+const shadingPasses = new WeakMap<MaterialShader, Map<Pass, Pass>>();
 
-export function shadingPassOf(shader: MaterialShader): Pass {
-  let pass = shadingPasses.get(shader);
-  if (!pass) {
+/** One of the two shading passes, for a shader's own pixels or layers. */
+export function shadingPassOf(shader: MaterialShader, plain: Pass): Pass {
+  const passes = shadingPasses.get(shader) ?? new Map<Pass, Pass>();
+  if (!passes.has(plain)) {
     const { id, surface, displace, paramsLoader } = shader;
     const customise = surface?.glue(customSurface.replace('load$Params', paramsLoader)) ?? NO_SURFACE_CODE;
     const hooks = wgslConstants({ SHADER: id }) + displacing([shader]) + customise;
-    pass = withCode({ ...shade, label: 'shade, custom' }, hooks, [shader], [surface ?? [], displace ?? []].flat());
-    shadingPasses.set(shader, pass);
+    const userCode = [surface ?? [], displace ?? []].flat();
+    shadingPasses.set(
+      shader,
+      passes.set(plain, withCode({ ...plain, label: 'shade, custom' }, hooks, [shader], userCode)),
+    );
   }
-  return pass;
+  return passes.get(plain) as Pass;
 }
 
 /** Some shaders' displacements, and the rasterisers that have them. */
@@ -74,10 +79,12 @@ export class Displacements {
 /** The users' code that a frame runs. */
 export interface CustomCode {
   shaders: MaterialShader[];
+  /** Those of them that have compiled for transparent layers too. */
+  layerShaders: MaterialShader[];
   displacements: Displacements;
 }
 
-const NO_CODE: CustomCode = { shaders: [], displacements: new Displacements([]) };
+const NO_CODE: CustomCode = { shaders: [], layerShaders: [], displacements: new Displacements([]) };
 /** For each scene, the displacements that it wants, and those that serve until the rasterisers have them. */
 const choices = new WeakMap<SceneStore, { wanted: Displacements; working: Displacements }>();
 
@@ -87,7 +94,7 @@ export function chooseCode(store: SceneStore, features: number, rasters: () => [
   const { compiler } = store;
   // A displacement gets into the shared rasterisers once its shading has compiled, and leaves if it fails there.
   const sound = [...store.shaders.values()].filter(
-    (shader) => compiler.has(shadingPassOf(shader), features & shade.features) && !shader.displace?.isBroken,
+    (shader) => compiler.has(shadingPassOf(shader, shade), features & shade.features) && !shader.displace?.isBroken,
   );
   const displacers = sound.filter(({ displace }) => displace);
   const choice = choices.get(store) ?? { wanted: NO_CODE.displacements, working: NO_CODE.displacements };
@@ -103,8 +110,13 @@ export function chooseCode(store: SceneStore, features: number, rasters: () => [
       .every(Boolean);
   if (isReady(choice.wanted)) choice.working = choice.wanted;
   const displacements = isReady(choice.working) ? choice.working : NO_CODE.displacements;
-  return {
-    shaders: sound.filter((shader) => !shader.displace || displacements.shaders.includes(shader)),
-    displacements,
-  };
+  const shaders = sound.filter((shader) => !shader.displace || displacements.shaders.includes(shader));
+
+  const layerShaders = shaders.filter(
+    (shader) =>
+      features & Feature.LAYERS &&
+      shader.layeredUsers > 0 &&
+      compiler.has(shadingPassOf(shader, shadeLayers), features & shadeLayers.features),
+  );
+  return { shaders, layerShaders, displacements };
 }

@@ -1,112 +1,153 @@
 // The frame of a view, or of a batch of views, as a list of passes. The list is the same for ten objects and for two million.
-import type { Gpu } from '../gpu/gpu.js';
-
-import { countInstances, selectClusters, selectGroups, selectInstances } from './cull/cull.js';
+import { countChunk, cull } from './cull/cull.js';
 import { shadingPassOf } from './custom.js';
-import { COUNTER_WORDS, Counter, Stage } from './layout.js';
+import { drawLayers } from './layers/layers.js';
+import { COUNTER_WORDS, Counter, Feature, NEEDS_DEPTHS, Stage } from './layout.js';
+import { fillBins, placeAllLights } from './lights/lights.js';
+import { findOcclusion, gatherStep, startGathering } from './occlusion/occlusion.js';
 import type { Painting } from './painting.js';
-import { type Plan, rastersOf } from './plan.js';
-import { buildPyramid, depthPyramid } from './pyramid/pyramid.js';
+import { resolveSample, traceMotion } from './post/post.js';
+import { CENTERED } from './progress.js';
+import { buildPyramid } from './pyramid/pyramid.js';
 import { rasteriseInCompute, writeComputeIds } from './raster/compute.js';
-import { countSurvivors, orderRuns, rasteriseInHardware, writeIndices } from './raster/hardware.js';
-import { drawDirect } from './raster/object-draws.js';
+import { mergeDepths, rasterise } from './raster/raster.js';
 import { shade } from './shade/shade.js';
-import { composite, compositeProgram } from './target/composite.js';
-import { uploadFrozenView, uploadViews } from './view-uniform.js';
+import { updateLampShadows, updateSunShadows } from './shadows/shadows.js';
+import { composite } from './target/composite.js';
+import { uploadFrozenView } from './view-uniform.js';
 
 export function recordFrame(painting: Painting): void {
-  const [shot] = painting.shots;
-  for (let sample = 0; sample < shot.settings.samples; sample++) {
-    painting.startSample(sample);
-    if (painting.chunks.length === 1) drawWhole(painting);
-    else drawInChunks(painting);
+  const { sky } = painting.targets;
+  const { composite: attachments } = painting.shots[0].surface;
+  for (const step of painting.steps) {
+    painting.startSample(step.kind === 'sample' ? step : { ...CENTERED, blend: 'show' });
+    if (step.kind === 'sample') {
+      drawSample(painting);
+    } else if (step.kind === 'survey' && sky) {
+      drawDepths(painting);
+      startGathering(painting, sky);
+    } else {
+      painting.uploadViews();
+      if (step.kind === 'gather' && sky) gatherStep(painting, sky, step.index, step.count);
+      else if (!attachments && painting.history.last) resolveSample(painting, false);
+    }
   }
-  if (shot.surface.composite) composite(painting, shot.surface.composite);
+  if (attachments && (painting.history.last || !painting.plan.keepsHistory)) composite(painting, attachments);
+}
+
+function drawSample(painting: Painting): void {
+  const { features } = painting.plan;
+  drawDepths(painting);
+  prepareLight(painting);
+  if (painting.chunks.length === 1) shadeOpaque(painting);
+  else shadeInChunks(painting);
+  if (features & Feature.LAYERS) {
+    usePyramid(painting);
+    drawLayers(painting);
+  }
+  if (features & Feature.POST) resolveSample(painting, true);
+  painting.endSample();
+}
+
+function drawDepths(painting: Painting): void {
+  const { plan } = painting;
+  keepDepthRange(painting, 'previous');
+  if (painting.chunks.length === 1) drawWhole(painting);
+  else drawDepthsInChunks(painting);
+  painting.memory.previous = painting.current;
+  if (plan.hardware && plan.features & NEEDS_DEPTHS) painting.overPixels(mergeDepths, 0);
 }
 
 function drawWhole(painting: Painting): void {
-  keepDepthRange(painting, 'previous');
   clearVisibility(painting);
-  count(painting, 0, Counter.DEPTH_RANGE);
+  countChunk(painting, 0, Counter.DEPTH_RANGE);
   keepDepthRange(painting, 'current');
-  cullAndRasterise(painting, 0);
+  cullAndRasterise(painting, 0, false);
   if (painting.plan.culling) {
     buildPyramid(painting);
-    cullAndRasterise(painting, Stage.LATE);
+    cullAndRasterise(painting, Stage.LATE, true);
   }
   if (painting.shots[0].frozen) clearVisibility(painting);
-  finish(painting);
+  finishIds(painting);
 }
 
 /**
- * Chunks take turns with the lists, so the two phases cannot share them. Here the early phase only makes the pyramid;
- * then each chunk draws all that passes it, and is shaded before the next reuses the ids.
+ * Chunks take turns with the lists, so the two phases cannot share them. Here the early phase only makes the pyramid.
+ * If lighting needs the whole view's depths, all that passes it is then drawn for those.
  */
-function drawInChunks(painting: Painting): void {
+function drawDepthsInChunks(painting: Painting): void {
   const chunks = [...painting.chunks.keys()];
-  keepDepthRange(painting, 'previous');
-  if (!painting.current[0].perspective)
-    for (const chunk of chunks) count(painting, chunk, chunk > 0 ? Counter.OF_CHUNK : Counter.DEPTH_RANGE);
-  keepDepthRange(painting, 'current');
-  if (painting.plan.culling) {
+  const drawAll = () => {
     clearVisibility(painting);
     for (const chunk of chunks) {
-      count(painting, chunk, Counter.OF_CHUNK);
+      countChunk(painting, chunk, Counter.OF_CHUNK);
       cullAndRasterise(painting, 0, chunk > 0);
     }
+  };
+  if (!painting.current[0].perspective)
+    for (const chunk of chunks) countChunk(painting, chunk, chunk > 0 ? Counter.OF_CHUNK : Counter.DEPTH_RANGE);
+  keepDepthRange(painting, 'current');
+  if (painting.plan.culling) {
+    drawAll();
     buildPyramid(painting);
-    painting.previous = painting.current;
-    keepDepthRange(painting, 'previous');
+    usePyramid(painting);
   }
+  if (painting.plan.features & NEEDS_DEPTHS) drawAll();
+}
+
+/** Each chunk draws all that passes the pyramid, and is shaded before the next reuses the ids. */
+function shadeInChunks(painting: Painting): void {
   clearVisibility(painting);
-  for (const chunk of chunks) {
-    count(painting, chunk, chunk > 0 ? Counter.OF_CHUNK : Counter.OF_FRAME);
-    cullAndRasterise(painting, 0, false, !painting.shots[0].frozen);
-    finish(painting);
+  for (const chunk of painting.chunks.keys()) {
+    countChunk(painting, chunk, chunk > 0 ? Counter.OF_CHUNK : Counter.OF_FRAME);
+    cull(painting, 0);
+    if (!painting.shots[0].frozen) rasterise(painting, 0, false);
+    finishIds(painting);
+    shadeOpaque(painting);
   }
 }
 
-/** Starts on a chunk, with the counters from `clearFrom` on at zero. */
-function count(painting: Painting, chunk: number, clearFrom: number): void {
-  const { gpu, plan, lists, bindings } = painting;
-  painting.useChunk(chunk);
-  uploadViews(painting);
-  const { encoder } = gpu.recorder;
-  encoder.clearBuffer(bindings.counters, clearFrom * 4, (painting.shots.length * COUNTER_WORDS - clearFrom) * 4);
-  // Encoding draws reads every slot, also those that culling skipped.
-  if (plan.hardware) encoder.clearBuffer(bindings.lists, lists.slotsAt * 4, lists.slotCount * 4);
-  painting.dispatch(countInstances, 0, painting.cellCount);
+function cullAndRasterise(painting: Painting, stage: number, overHardware: boolean): void {
+  cull(painting, stage);
+  rasterise(painting, stage, overHardware);
 }
 
-function cullAndRasterise(painting: Painting, stage: number, overHardware = stage === Stage.LATE, draws = true): void {
-  const { plan, lists, memory } = painting;
-  painting.dispatch(selectInstances, stage, painting.cellCount);
-  for (let height = plan.treeHeight; height > 1; height--) {
-    painting.dispatch(selectGroups, stage + height * Stage.HEIGHT, lists.groups.nodes);
-  }
-  painting.dispatch(selectClusters, stage, lists.groups.clusters);
-  if (plan.compute && draws) rasteriseInCompute(painting, stage);
-  if (plan.encode === 'direct') drawDirect(painting);
-  else if (plan.encode === 'cpu') memory.drawBundle.draw(painting);
-  else if (plan.hardware) rasteriseInHardware(painting, stage, overHardware);
-}
-
-function finish(painting: Painting): void {
-  const { gpu, plan, shots, size, bindings } = painting;
-  if (shots[0].frozen) {
+function finishIds(painting: Painting): void {
+  if (painting.shots[0].frozen) {
     // What the frozen camera selected is drawn from the live one.
     uploadFrozenView(painting);
-    gpu.recorder.encoder.clearBuffer(bindings.counters, Counter.SHARES * 4, 4);
+    painting.gpu.recorder.encoder.clearBuffer(painting.memory.counters, Counter.SHARES * 4, 4);
     rasteriseInCompute(painting, 0);
   }
-  if (plan.compute) writeComputeIds(painting);
-  const [across, down] = [size.width, size.height].map((pixels) => Math.ceil(pixels / 8));
-  for (const shader of plan.code.shaders) painting.dispatch(shadingPassOf(shader), painting.sample % 2, across, down);
-  painting.dispatch(shade, painting.sample % 2, across, down);
+  if (painting.plan.compute) writeComputeIds(painting);
 }
 
-function clearVisibility({ gpu, size, shots, bindings }: Painting): void {
-  gpu.recorder.encoder.clearBuffer(bindings.visibility, 0, size.width * size.height * 8 * shots.length);
+/** All that shading needs and that follows from the view's depths. */
+function prepareLight(painting: Painting): void {
+  const { plan, targets, sample } = painting;
+  if (plan.features & Feature.LIGHTS) {
+    placeAllLights(painting);
+    fillBins(painting, 0);
+  }
+  if (targets.sun) updateSunShadows(painting, targets.sun, sample.isFinal);
+  if (targets.lamps) updateLampShadows(painting, targets.lamps);
+  if (plan.features & Feature.OCCLUSION) findOcclusion(painting);
+}
+
+function shadeOpaque(painting: Painting): void {
+  traceMotion(painting);
+  for (const shader of painting.plan.code.shaders) painting.overPixels(shadingPassOf(shader, shade), 0);
+  painting.overPixels(shade, 0);
+}
+
+/** From here on, the early phase tests against the pyramid that this sample made. */
+function usePyramid(painting: Painting): void {
+  painting.previous = painting.current;
+  keepDepthRange(painting, 'previous');
+}
+
+function clearVisibility({ gpu, size, count, bindings }: Painting): void {
+  gpu.recorder.encoder.clearBuffer(bindings.visibility, 0, size.width * size.height * 8 * count);
 }
 
 /** Copies the range that counting last found for each orthographic view to its uniform. */
@@ -116,20 +157,4 @@ function keepDepthRange({ gpu, memory, current }: Painting, as: 'current' | 'pre
     const to = memory.depthRangesAt + index * 16 + (as === 'current' ? 0 : 8);
     if (!perspective) gpu.recorder.encoder.copyBufferToBuffer(memory.counters, from, memory.uniforms, to, 8);
   }
-}
-
-/** Compiles, in the background, the pipelines that `recordFrame` will ask for. */
-export async function prepareFrame(gpu: Gpu, plan: Plan, compositing?: string): Promise<void> {
-  const { pipelines } = gpu;
-  // A mesh can get its tree at any time, when its levels of detail arrive.
-  const passes = [shade, countInstances, selectInstances, selectGroups, selectClusters];
-
-  if (plan.culling) passes.push(depthPyramid);
-  if (plan.hardware && plan.encode === 'gpu') passes.push(orderRuns, countSurvivors, writeIndices);
-  await Promise.all([
-    ...rastersOf(gpu, plan).map(([pass, variant]) => pipelines.prepare(pass, variant)),
-    ...passes.map((pass) => pipelines.prepare(pass, plan.features & pass.features)),
-
-    compositing && pipelines.prepare(compositeProgram, compositing),
-  ]);
 }

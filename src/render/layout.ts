@@ -1,11 +1,13 @@
 // The records that the passes of a view hand to each other.
-import { TEXTURE_SLOTS } from '../formats/model-data.js';
+import { ALPHA_MODES, TEXTURE_SLOTS } from '../formats/model-data.js';
 import * as geometry from '../geometry/layout.js';
 import { TEXTURE_ROW_QUADS } from '../gpu/mirrors.js';
 import { defineStruct, numbered, wgslConstants } from '../gpu/struct.js';
 import * as scene from '../scene/layout.js';
+import { MAX_SHADOW_FACES } from '../scene/lights/layout.js';
 
 import transforms from '../scene/transforms.wgsl';
+import { AIM, shadowLayout } from './shadows/layout.js';
 
 export const GROUP_SIZE = 64;
 export const MAX_BATCH_VIEWS = 8;
@@ -25,25 +27,31 @@ const OBJECT_BITS = Math.log2(scene.CHUNK_INSTANCES);
 export const NEAREST_BITS_FROM = 0x7f000000;
 
 export const TONE_MAPS = ['neutral', 'aces', 'none'] as const;
+/** A sample can replace the mean, add to it, or join the last picture: for this frame, or to start refining from. */
+export const BLENDS = ['replace', 'add', 'temporal', 'settle', 'show'] as const;
 export const DEBUG_VIEWS = ['none', 'clusters', 'lod', 'triangles', 'overdraw', 'rasteriser'] as const;
 
 /** "Relative" space is the world with the eye at its origin. */
 export const ViewUniform = defineStruct('View', {
-  clipFromRelative: 'mat4x4f',
+  ...AIM,
   /** The camera that the depth pyramid was made with. */
   previousClipFromRelative: 'mat4x4f',
-  eyeCell: 'vec3i',
-  /** 1 for a perspective camera, 0 for an orthographic one. */
-  perspective: 'f32',
-  eyeOffset: 'vec3f',
-  culling: 'u32',
-  forward: 'vec3f',
-  /** Clusters whose triangles are about this many pixels across, or more, go to the hardware rasteriser. */
-  splitPixels: 'f32',
+  /** That of the last picture, without its shift. */
+  pastClipFromRelative: 'mat4x4f',
+  /** See `Projection`. */
+  planeFromNdc: 'mat3x4f',
   /** Zero, unless culling is frozen: relative space is then around the frozen eye. */
   originFromEye: 'vec3f',
-  /** The error that is allowed, at a distance of 1 if the view has perspective. */
-  lodScale: 'f32',
+  pixelSize: 'f32',
+  culling: 'u32',
+  /** Clusters whose triangles are about this many pixels across, or more, go to the hardware rasteriser. */
+  splitPixels: 'f32',
+  /** An object is drawn if its state, masked by the first, is the second. */
+  drawnStates: 'vec2u',
+  isShadow: 'u32',
+  shadowLayer: 'u32',
+  /** See `Drawing`. */
+  rows: 'vec2u',
   size: 'vec2u',
   /** The viewport's corner in the target. */
   origin: 'vec2u',
@@ -62,6 +70,7 @@ export const ViewUniform = defineStruct('View', {
   slotCount: 'u32',
   runsAt: 'u32',
   sharesAt: 'u32',
+  binsAt: 'u32',
   shareCapacity: 'u32',
   orderGroups: 'u32',
   /** How many runs can have their triangles culled, and how many of those triangles the index buffer holds. */
@@ -82,13 +91,29 @@ export const ViewUniform = defineStruct('View', {
   sunColor: 'vec3f',
   toneMap: 'u32',
   skyColor: 'vec3f',
-  sampleIndex: 'u32',
+  environmentScale: 'f32',
   groundColor: 'vec3f',
-  sampleCount: 'u32',
+  showsSky: 'u32',
+  /** About what a white surface gives back, once exposed. */
+  meanLight: 'vec3f',
+  lightCount: 'u32',
+  /** The cosine and sine of its rotation. */
+  environmentTurn: 'vec2f',
+  /** How far this sample moves the picture, in pixels. */
+  jitter: 'vec2f',
+  noise: 'vec2f',
+  blend: 'u32',
+  bloom: 'f32',
+  gatherShare: 'f32',
+  gatherStride: 'u32',
+  /** Whether the scene has changed since the last picture, and whether `motion` says how. */
+  hasMoved: 'u32',
+  hasMotion: 'u32',
   /** Linear and premultiplied. */
   background: 'vec4f',
   debug: 'u32',
   time: 'f32',
+  pastTime: 'f32',
   /** No line or point is wider, in pixels. */
   widest: 'f32',
   /** Whether shading leaves its result in the means, for compositing. */
@@ -116,9 +141,10 @@ export const VisibleObject = defineStruct('Object', {
 const ObjectState = { MIRRORED: 256, LATE: 512, TINTED: 1024 } as const;
 const STATE_BITS = 32 - OBJECT_BITS;
 
-/** Which use of a program a dispatch is: flags, plus `HEIGHT` times a height in a tree. One pipeline serves all. */
+/** Which use of a program a dispatch is: flags, plus `HEIGHT` times a height in a tree or a chain. One pipeline serves all. */
 export const Stage = { LATE: 1, AGAIN: 2, IDS: 4, HEIGHT: 8 } as const;
-export const STAGE_COUNT = Stage.HEIGHT * (geometry.MAX_TREE_HEIGHT + 1);
+export const MAX_STAGE_HEIGHT = Math.max(geometry.MAX_TREE_HEIGHT, 8);
+export const STAGE_COUNT = Stage.HEIGHT * (MAX_STAGE_HEIGHT + 1);
 
 /** The arguments of an indexed indirect draw, and then of a plain one. */
 export const DRAW_WORDS = 5 + 4;
@@ -157,19 +183,24 @@ export const Counter = {
 } as const;
 export const COUNTER_WORDS = Counter.HARDWARE_RUNS + 2 * ORDER_GROUPS * scene.BIN_COUNT;
 
-/** Parts of the shaders that are compiled only for scenes and views that need them. */
-export const Feature = {
-  TEXTURES: 1,
-  MASKS: 2,
-  WIDENING: 4,
-  SPILL: 8,
-  DEBUG: 16,
-  SOFTWARE: 32,
-  HARDWARE: 64,
-  POSES: 128,
-  RAW: 256,
-  NORMAL_MAPS: 512,
-} as const;
+const FEATURES = [
+  // Of the geometry and the adapter.
+  ...(['WIDENING', 'SPILL', 'POSES', 'RAW', 'SOFTWARE', 'HARDWARE'] as const),
+  // Of the materials.
+  ...(['TEXTURES', 'MASKS', 'NORMAL_MAPS', 'LAYERS'] as const),
+  ...(['SPECULAR', 'CLEARCOAT', 'SHEEN', 'TRANSMISSION', 'IRIDESCENCE', 'ANISOTROPY'] as const),
+  // Of the light and the view. With POST, shading leaves the picture to later passes.
+  ...(['ENVIRONMENT', 'LIGHTS', 'SUN_SHADOWS', 'LAMP_SHADOWS', 'OCCLUSION', 'POST', 'TEMPORAL', 'DEBUG'] as const),
+];
+
+/** Parts of the shaders that are compiled only for scenes and views that need them, as bits. */
+export const Feature = Object.fromEntries(FEATURES.map((name, bit) => [name, 1 << bit])) as Record<
+  (typeof FEATURES)[number],
+  number
+>;
+export const FEATURE_BITS = FEATURES.length;
+/** These read the whole view's depths before it is shaded. */
+export const NEEDS_DEPTHS = Feature.LIGHTS | Feature.SUN_SHADOWS | Feature.OCCLUSION;
 
 const { TRIANGLE_BITS, RUN_TRIANGLES, LEVEL_BITS, BATCH_CLUSTERS, TREE_FAN, MAX_TREE_HEIGHT, RAW_LEVEL } = geometry;
 const { BIN_COUNT, WORLD_CELL_SIZE, CELL_INSTANCES, CHUNK_INSTANCES, TINT_BIAS, LINKED, NO_SET, MAX_LINKS } = scene;
@@ -198,7 +229,7 @@ const constants = [
   wgslConstants({ CHUNK_INSTANCES, TINT_BIAS, LINKED, NO_SET, MAX_LINKS }),
   wgslConstants({ MESH: scene.Mesh.quads, JOINT: scene.Joint.quads }, 'QUADS_OF_'),
   wgslConstants({ NORMAL: rawAt.normal, UV: rawAt.uv, COLOR: rawAt.color }, 'RAW_'),
-  wgslConstants({ COUNTER_WORDS, DRAW_WORDS, MAX_BATCH_VIEWS }),
+  wgslConstants({ COUNTER_WORDS, DRAW_WORDS, MAX_BATCH_VIEWS, MAX_SHADOW_FACES }),
   wgslConstants(geometry.Attribute, 'HAS_'),
   wgslConstants(geometry.STREAM_BITS, 'BITS_OF_'),
   wgslConstants({ ...scene.State, ...ObjectState }, 'IS_'),
@@ -206,6 +237,9 @@ const constants = [
   wgslConstants(Counter, 'COUNT_'),
   wgslConstants({ ...numbered(TEXTURE_SLOTS), TEXTURE_SLOT_COUNT: TEXTURE_SLOTS.length }),
   wgslConstants(numbered(TONE_MAPS), 'TONE_MAP_'),
+  wgslConstants(numbered(ALPHA_MODES), 'ALPHA_'),
+  wgslConstants(numbered(BLENDS), 'BLEND_'),
+  shadowLayout,
   wgslConstants(numbered(DEBUG_VIEWS), 'DEBUG_'),
   ViewUniform.wgsl,
   VisibleObject.wgsl,

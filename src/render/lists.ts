@@ -7,6 +7,7 @@
 //   queues       one for each height of the tree, of three words for each item; see cull/queues.wgsl
 //   runs         a word for each run of triangles to rasterise
 //   shares       two words for each: a large triangle's id, and the first of the threads that draw this share
+//   bins         the lights of each tile; see lights/bins.wgsl
 import { DrawlessError } from '../errors.js';
 import {
   BATCH_CLUSTERS,
@@ -17,10 +18,11 @@ import {
   TREE_FAN,
   TRIANGLE_BITS,
 } from '../geometry/layout.js';
-import { mebibytes } from '../gpu/sizes.js';
+import { mebibytes, type Size } from '../gpu/sizes.js';
 import { CELL_INSTANCES, CHUNK_INSTANCES } from '../scene/layout.js';
 import type { SceneStore } from '../scene/store.js';
-import { GROUP_SIZE, ORDER_GROUPS } from './layout.js';
+import { Feature, GROUP_SIZE, ORDER_GROUPS, VisibleObject } from './layout.js';
+import { binWords } from './lights/lights.js';
 import type { Plan } from './plan.js';
 
 /** More than this at full detail could hold a GPU for long enough that the system resets it. */
@@ -38,7 +40,8 @@ const ITEM_WORDS = 3;
 export type Lists = ReturnType<typeof layOutLists>;
 
 /** Also gives the workgroups of each dispatch over a list. Refuses a scene that is too large to draw. */
-export function layOutLists(store: SceneStore, plan: Plan, pixels: number) {
+export function layOutLists(store: SceneStore, plan: Plan, size: Size) {
+  const pixels = size.width * size.height;
   const instances = Math.min(store.instances.end, CHUNK_INSTANCES);
   // Each instance's root always has room.
   const { clusters, runs: mostRuns } = plan.lodError > 0 ? store.totals.all : store.totals.full;
@@ -71,11 +74,16 @@ export function layOutLists(store: SceneStore, plan: Plan, pixels: number) {
     shares: groupsFor(pixels / 4),
   };
   const sharesAt = runsAt + runs;
-  const shareCapacity = plan.compute ? Math.min(Math.max(Math.ceil(pixels / 2), MIN_SHARES), MAX_SHARES) : 0;
-  const words = sharesAt + shareCapacity * 2;
+  const shareCapacity = plan.compute
+    ? Math.min(Math.max(Math.ceil(pixels / (plan.output === 'depth' ? 8 : 2)), MIN_SHARES), MAX_SHARES)
+    : 0;
+  const binsAt = sharesAt + shareCapacity * 2;
+  const words =
+    binsAt + (plan.output === 'ids' && plan.features & Feature.LIGHTS ? binWords(size, store.lights.end) : 0);
   checkLimits(store, plan, slots, words * 4);
-  const starts = { instancesAt: 0, cellTotalsAt: instances, slotsAt, queuesAt, runsAt, sharesAt };
-  const filteredRuns = plan.hardware && plan.encode === 'gpu' ? Math.min(runs, MAX_FILTERED_RUNS) : 0;
+  const starts = { instancesAt: 0, cellTotalsAt: instances, slotsAt, queuesAt, runsAt, sharesAt, binsAt };
+  const filteredRuns =
+    plan.hardware && (plan.encode === 'gpu' || plan.features & Feature.LAYERS) ? Math.min(runs, MAX_FILTERED_RUNS) : 0;
   const indexedTriangles = Math.min(filteredRuns * RUN_TRIANGLES, MAX_INDEXED_TRIANGLES);
   return {
     ...starts,
@@ -85,6 +93,8 @@ export function layOutLists(store: SceneStore, plan: Plan, pixels: number) {
     shareCapacity,
     objectCount: instances,
     words,
+    /** Of the larger of a view's two buffers. */
+    bytes: Math.max(words, instances * VisibleObject.words) * 4,
     groups,
   };
 }

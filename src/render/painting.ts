@@ -1,22 +1,19 @@
 import { viewOf } from '../gpu/bind-groups.js';
-import type { Gpu } from '../gpu/gpu.js';
-import type { Program } from '../gpu/program.js';
-import { BufferUsage, TextureUsage } from '../gpu/usage.js';
-import type { Chunk } from '../scene/heaps.js';
-import { CELL_INSTANCES } from '../scene/layout.js';
-import type { Lighting } from '../scene/lighting.js';
-import type { SceneStore } from '../scene/store.js';
+import { type Lighting, mapsOf } from '../scene/lighting.js';
 import type { Job } from './batch.js';
-import { type Camera, type Projection, project, sampleShift } from './camera.js';
-import { ORDER_GROUPS, STAGE_COUNT, Stage, VisibleObject } from './layout.js';
-import { type Lists, layOutLists } from './lists.js';
-import type { BindingName, Pass } from './pass.js';
-import type { Plan } from './plan.js';
-import { DEPTH_FORMAT, ID_FORMAT } from './raster/hardware.js';
+import { type Camera, type Projection, project } from './camera.js';
+import { Drawing } from './drawing.js';
+import { Feature } from './layout.js';
+import { layOutLists } from './lists.js';
+import type { Bindings } from './pass.js';
+import { CENTERED, type Sample, type Step } from './progress.js';
 import type { ViewSettings } from './settings.js';
-
-import { checkViewSize, type Size, type Surface, type Viewport } from './target/target.js';
-import type { ViewMemory } from './view-memory.js';
+import { Casting } from './shadows/casting.js';
+import type { ShadowMaps } from './shadows/shadow-maps.js';
+import { checkViewSize, type Surface, type Viewport } from './target/target.js';
+import { ownedOf, type Targets, targetsFor } from './targets.js';
+import type { History, ViewMemory } from './view-memory.js';
+import { uploadViews, writePaintedView } from './view-uniform.js';
 
 /** What a picture depends on besides the scene's objects. */
 export interface Shot {
@@ -29,137 +26,85 @@ export interface Shot {
   area: Viewport;
 }
 
-const STAGE_NAMES = Object.entries({ late: Stage.LATE, ids: Stage.IDS, again: Stage.AGAIN });
-
-/** A batch of views in one frame: all that its passes bind, and the means to record them. */
-export class Painting {
-  readonly gpu: Gpu;
-  readonly store: SceneStore;
-  readonly memory: ViewMemory;
-  readonly plan: Plan;
+/** The views of a batch that are pictures, and not shadows. Only those without effects come more than one at a time. */
+export class Painting extends Drawing {
+  declare readonly memory: ViewMemory;
+  declare readonly bindings: Drawing['bindings'] & Targets['bindings'];
   readonly shots: Shot[];
-  /** Of each view. */
-  readonly size: Size;
-  readonly lists: Lists;
-  readonly chunks: Chunk[];
-  readonly bindings;
-  sample = 0;
-  chunk = 0;
+  readonly steps: Step[];
+  readonly targets: Targets;
+  readonly history: History;
+  /** The scene as the last picture had it, if it has changed since. */
+  past: Bindings | undefined;
+  sample: Sample = CENTERED;
   /** How each view's culling camera projects, in this sample and when the pyramid was made. */
   current: Projection[] = [];
   previous: Projection[] = [];
+  private readonly castings = new Map<ShadowMaps, Casting>();
 
-  /** Refuses what is too large before it records anything; then uploads the scene's changes and borrows scratch. */
+  /** Refuses what is too large before it records anything. */
   constructor(jobs: Job[]) {
-    const [{ store, memory, plan, shot }] = jobs;
-    const { gpu } = store;
-    const { surface, settings, area } = shot;
-    const pixels = area.width * area.height;
-    checkViewSize(gpu, area);
-    this.gpu = gpu;
-    this.store = store;
-    this.memory = memory;
-    this.plan = plan;
+    const [{ store, memory, plan, shot, steps }] = jobs;
+    const { surface, area, lighting } = shot;
+    checkViewSize(store.gpu, area);
+    super({ store, memory, plan, size: area, lists: layOutLists(store, plan, area), count: jobs.length });
     this.shots = jobs.map((job) => job.shot);
-    this.size = area;
-    this.lists = layOutLists(store, plan, pixels);
+    this.steps = steps;
+    this.history = memory.history;
     memory.members = jobs.map((job) => job.memory);
+    if (!plan.keepsHistory) this.history.parity = 0;
+    if (!plan.keepsHistory || this.history.last?.recorder.aborted) this.history.last = undefined;
 
-    const scene = store.flush();
-    const { textures } = scene;
-    const { RENDER_ATTACHMENT, TEXTURE_BINDING, STORAGE_BINDING } = TextureUsage;
-    const buffer = (label: string, bytes: number, usage: number = BufferUsage.COPY_DST) =>
-      gpu.scratch.buffer(label, bytes * jobs.length, BufferUsage.STORAGE | usage);
-    const texture = (label: string, used: boolean, format: GPUTextureFormat, usage: number) =>
-      viewOf(
-        gpu.scratch.texture(label, used ? area.width : 1, used ? area.height : 1, format, usage | TEXTURE_BINDING),
-      );
-    const keepsMeans = settings.samples > 1 || surface.composite !== undefined;
-    const pyramid = memory.pyramidFor(area, jobs.length);
-    this.chunks = scene.chunks;
-    this.bindings = {
-      views: memory.views,
-      depthRanges: memory.depthRanges,
-      stage: memory.stages[0],
-      tables: scene.tables,
-      geometry: scene.geometry,
-      spilledGeometry: scene.spilledGeometry,
-      instances: scene.chunks[0].instances,
-      cells: scene.chunks[0].cells,
-      atlas: textures.atlas,
-      srgbAtlas: textures.srgbAtlas,
-      atlasSampler: textures.atlasSampler,
-      counters: memory.counters,
-      pyramid: pyramid.buffer,
-      finePyramid: pyramid.fine,
-      coarsePyramid: pyramid.coarse,
-      objects: buffer('objects', this.lists.objectCount * VisibleObject.words * 4),
-      lists: buffer('lists', this.lists.words * 4),
-      indices: buffer('indices', this.lists.indexedTriangles * 3 * 4, BufferUsage.INDEX),
-      survivors: buffer('survivors', (ORDER_GROUPS + (this.lists.filteredRuns + 1) * 2) * 4),
-      visibility: buffer('visibility', pixels * 8),
-      hardwareIds: texture('hardware ids', plan.hardware, ID_FORMAT, RENDER_ATTACHMENT),
-      hardwareDepth: texture('hardware depth', plan.hardware, DEPTH_FORMAT, RENDER_ATTACHMENT),
-      lastMean: texture('even samples', keepsMeans, 'rgba32uint', STORAGE_BINDING),
-      nextMean: texture('odd samples', settings.samples > 1, 'rgba32uint', STORAGE_BINDING),
-      picture: surface.composite
-        ? texture('no picture', false, 'rgba8unorm', STORAGE_BINDING)
-        : viewOf(surface.texture()),
-    } satisfies Record<BindingName, GPUBindingResource>;
-    for (const { buffers } of plan.code.shaders) Object.assign(this.bindings, buffers);
-    // A canvas has a new texture in each frame, which only shading binds.
-    const { picture } = this.bindings;
-    const lasting: unknown[] = Object.values(this.bindings).filter((resource) => resource !== picture);
-    lasting.push(plan.code.displacements, ...plan.code.shaders);
-    for (const { instances, cells } of this.chunks) lasting.push(instances, cells);
-    memory.bindGroups.validate(lasting);
+    const { last } = this.history;
+    const isTemporal = (plan.features & Feature.TEMPORAL) !== 0;
+    const hasChanged = last && (last.version !== store.heaps.version || last.time !== this.shapingTime);
+    // Where only time has moved a displacement, the past's buffers are the present's.
+    if (isTemporal && hasChanged && this.chunks.length === 1)
+      this.past = last.version === store.heaps.version ? {} : store.past.at(last.version);
+    store.past.isWanted ||= isTemporal;
+    this.targets = targetsFor(jobs[0], jobs.length, this.past !== undefined);
+    const owned = [...ownedOf(this.targets), this.past?.tables, this.past?.instances];
+    this.bind({ ...this.targets.bindings, ...mapsOf(store, lighting)?.flush() }, owned);
+
+    // A canvas has a new texture in each frame, which only the last pass binds.
+    const picture = surface.composite ? undefined : viewOf(surface.texture());
     if (picture !== memory.picture) memory.bindGroups.forget('picture');
     memory.picture = picture;
+    this.bindings.picture = picture;
   }
 
-  get cellCount(): number {
-    return Math.max(Math.ceil(this.chunks[this.chunk].count / CELL_INSTANCES), 1);
+  /** The scene's time, if that moves any vertex that no buffer has. */
+  get shapingTime(): number {
+    return this.plan.code.displacements.shaders.some(({ displace }) => displace?.readsTime) ? this.store.time : 0;
   }
 
-  startSample(sample: number): void {
-    const { bindings, memory, shots } = this;
+  startSample(sample: Sample): void {
+    const { memory, shots } = this;
     this.sample = sample;
-    [bindings.lastMean, bindings.nextMean] = [bindings.nextMean, bindings.lastMean];
     this.current = shots.map(({ frozen, camera }) => this.project(frozen ?? camera));
     this.previous = memory.previous.length === shots.length ? memory.previous : this.current;
-    memory.previous = this.current;
+  }
+
+  /** Notes what the mean is now a picture of. */
+  endSample(): void {
+    const { gpu, store, plan, shots, size } = this;
+    this.past = undefined;
+    if (!plan.keepsHistory) return;
+    const projection = project(shots[0].camera, size, CENTERED.shift);
+    this.history.last = { projection, version: store.heaps.version, time: this.shapingTime, recorder: gpu.recorder };
   }
 
   project(camera: Camera): Projection {
-    return project(camera, this.size, sampleShift(this.sample, this.shots[0].settings.samples));
+    return project(camera, this.size, this.sample.shift);
   }
 
-  useChunk(chunk: number): void {
-    this.chunk = chunk;
-    this.bindings.instances = this.chunks[chunk].instances;
-    this.bindings.cells = this.chunks[chunk].cells;
+  casting(maps: ShadowMaps): Casting {
+    const casting = this.castings.get(maps) ?? new Casting(this, maps);
+    this.castings.set(maps, casting);
+    return casting;
   }
 
-  bindGroup(program: Program<BindingName>, stage: number): GPUBindGroup {
-    this.bindings.stage = this.memory.stages[stage];
-    return this.memory.bindGroups.get(program, this.chunk * STAGE_COUNT + stage, this.bindings);
-  }
-
-  dispatch(pass: Pass, stage: number, x: number, y = 1): void {
-    const pipeline = this.gpu.pipelines.compute(pass, this.plan.features & pass.features);
-    this.gpu.recorder.dispatch(
-      this.labelOf(pass, stage),
-      pipeline,
-      this.bindGroup(pass, stage),
-      x,
-      y,
-      this.shots.length,
-    );
-  }
-
-  /** The name of a pass in timings. */
-  labelOf({ label }: Program, stage: number): string {
-    if (!this.gpu.recorder.timer) return label;
-    return [label, ...STAGE_NAMES.filter(([, flag]) => stage & flag).map(([name]) => name)].join(', ');
+  uploadViews(): void {
+    uploadViews(this, (index) => writePaintedView(this, index));
   }
 }

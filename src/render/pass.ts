@@ -27,9 +27,16 @@ const BUFFERS = {
   /** The pyramid's two parts, for the pass that builds it. */
   finePyramid: 'array<u32>',
   coarsePyramid: 'array<atomic<u32>>',
+  /** A shadow view's depths, or a band's transparent layers. */
+  fragments: 'array<u32>',
+  lights: 'array<vec4u>',
+  receivers: 'array<atomic<u32>>',
+  nextMaps: 'array<ShadowMap>',
+  gathered: 'array<vec4u>',
 } as const;
 
-const OTHERS = {
+/** A texture that one pass writes and another reads has two names, the first with "next" before it. */
+export const OTHERS = {
   views: uniform('array<View, MAX_BATCH_VIEWS>'),
   /** For each view, this frame's and the last one's, copied from the counters. See `fitDepth`. */
   depthRanges: uniform('array<vec4u, MAX_BATCH_VIEWS>'),
@@ -40,14 +47,43 @@ const OTHERS = {
   hardwareIds: readsTexture('uint'),
   hardwareDepth: readsTexture('depth'),
   spilledGeometry: readsTexture('uint'),
-  /** A view's samples before this one, and with it; see shade/means.wgsl. */
+  /** A view's samples before this one, and with it; see post/means.wgsl. */
   lastMean: readsTexture('uint'),
   nextMean: writesTexture('2d', 'rgba32uint'),
   picture: writesTexture(),
+  /** See post/develop.wgsl. */
+  shaded: readsTexture('float'),
+  nextShaded: writesTexture('2d', 'rgba16float'),
+  /** What a blur reads, or the blurs that a pass does. */
+  source: readsTexture('float'),
+  backdropSampler: sampler,
+  motion: readsTexture('uint'),
+  nextMotion: writesTexture('2d', 'r32uint'),
+  horizons: readsTexture('uint'),
+  nextHorizons: writesTexture('2d', 'r32uint'),
+  openness: readsTexture('float'),
+  nextOpenness: writesTexture(),
+  albedos: readsTexture('float'),
+  environment: readsTexture('float', 'cube'),
+  panorama: readsTexture('float'),
+  smoothSampler: sampler,
+  placedLights: readsTexture('uint'),
+  nextLights: writesTexture('2d', 'rgba32uint'),
+  job: uniform('ShadowJob'),
+  sunMaps: uniform('array<ShadowMap, CASCADES>'),
+  sunShadows: readsTexture('uint', '2d-array'),
+  lampMaps: uniform('array<ShadowMap, MAX_SHADOW_FACES>'),
+  lampShadows: readsTexture('uint', '2d-array'),
+  /** Those that occlusion is gathered from. */
+  maps: uniform('array<ShadowMap, MAX_BATCH_VIEWS>'),
+  shadows: readsTexture('uint', '2d-array'),
+  nextShadows: writesTexture('2d-array', 'r32uint'),
 } as const;
 
 type BufferName = keyof typeof BUFFERS;
 export type BindingName = BufferName | keyof typeof OTHERS;
+
+export type Bindings = Partial<Record<BindingName, GPUBindingResource>>;
 
 export const GEOMETRY = ['geometry', 'spilledGeometry'] as const;
 export const ATLAS = ['atlas', 'srgbAtlas', 'atlasSampler'] as const;
@@ -56,11 +92,13 @@ export const HARDWARE_TARGETS = ['hardwareIds', 'hardwareDepth'] as const;
 export interface Pass extends ComputeProgram<BindingName> {
   /** The features that its code depends on. Others do not make it compile again. */
   readonly features: number;
+  /** Whether its stages are phases, which timings tell apart. */
+  readonly namesStages: boolean;
   /** `hooks` replaces the functions through which it calls users' code. */
   code(variant: number, hooks?: string): string;
 }
 
-interface PassDescriptor {
+export interface PassDescriptor {
   label: string;
   reads: BindingName[];
   writes: BindingName[];
@@ -88,6 +126,7 @@ export function definePass(descriptor: PassDescriptor): Pass {
     bindings,
     directives,
     features,
+    namesStages: descriptor.writes.includes('counters') || label.endsWith('raster'),
     code: (variant, given = hooks) => prelude(variant) + expandView(sources.join('\n')) + given,
   };
 }

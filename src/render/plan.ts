@@ -1,10 +1,12 @@
 import type { Gpu } from '../gpu/gpu.js';
+import { gradientOf, type Lighting } from '../scene/lighting.js';
 import type { SceneStore } from '../scene/store.js';
 import { type CustomCode, chooseCode } from './custom.js';
 import { Feature } from './layout.js';
 import type { Pass } from './pass.js';
+import { findMotion } from './post/post.js';
 import { computeRasterFor } from './raster/compute.js';
-import { BINS, binVariant, filterTriangles, hardwareRaster } from './raster/hardware.js';
+import { binsOf, binVariant, filterTriangles, hardwareRasters } from './raster/hardware.js';
 import type { ViewSettings } from './settings.js';
 
 /** What a renderer has found out about its adapter. */
@@ -20,10 +22,14 @@ export interface Tuning {
 /** Enough workgroups to fill the largest GPU. A CPU has few cores, and pays for each idle one. */
 const MAX_GROUPS = 4096;
 const MAX_SOFTWARE_GROUPS = 128;
+/** A shadow map that needs more is drawn coarser. */
+const MAX_SHADOW_CLUSTERS = 2 ** 19;
 
 /** Which passes a view needs, and which variants of them. */
 export interface Plan extends Omit<Tuning, 'software'>, Pick<ViewSettings, 'encode' | 'lodError' | 'maxClusters'> {
   features: number;
+  /** What the rasterisers write. */
+  output: 'ids' | 'depth' | 'layers';
   /** The most workgroups of a dispatch over a list; each then loops. An indirect dispatch costs more than idle ones. */
   maxGroups: number;
   culling: boolean;
@@ -31,62 +37,117 @@ export interface Plan extends Omit<Tuning, 'software'>, Pick<ViewSettings, 'enco
   compute: boolean;
   /** Whether the compute rasteriser counts fragments in place of writing ids. */
   counting: boolean;
+  bloom: boolean;
+  /** Whether it gathers the environment's occlusion at rest. */
+  gathers: boolean;
+  /** Whether the mean of its samples lasts from frame to frame. */
+  keepsHistory: boolean;
+  /** Whether things are likely to move, so that the pass that follows them is worth compiling ahead. */
+  expectsMotion: boolean;
   treeHeight: number;
   code: CustomCode;
 }
 
-export function planFor(store: SceneStore, settings: ViewSettings, tuning: Tuning): Plan {
-  const { needs, geometry, heaps, treeHeights } = store;
-  const { raster, debug, maxClusters } = settings;
-  const counting = debug === 'overdraw';
+export type Passes = Omit<Plan, 'code'>;
+
+/** What a view is planned from. */
+export interface Brief {
+  settings: ViewSettings;
+  lighting: Lighting;
+  isComposited: boolean;
+}
+
+function featuresFor(store: SceneStore, { settings, lighting, isComposited }: Brief): number {
+  const { needs, geometry, heaps, lights } = store;
+  // False colours need no light. A frozen camera's lists serve only the opaque scene.
+  const isLit = settings.debug === 'none' && !settings.freezeCulling;
+  const flags = {
+    TEXTURES: needs.textures,
+    NORMAL_MAPS: needs.normalMaps,
+    MASKS: needs.masks,
+    WIDENING: needs.widening,
+    POSES: needs.poses,
+    RAW: needs.raw,
+    SPECULAR: needs.specular,
+    CLEARCOAT: needs.clearcoat,
+    SHEEN: needs.sheen,
+    IRIDESCENCE: needs.iridescence,
+    ANISOTROPY: needs.anisotropy,
+    SPILL: geometry.end > heaps.spillStart,
+    DEBUG: settings.debug !== 'none',
+    ENVIRONMENT: !gradientOf(lighting),
+    LAYERS: isLit && needs.layers,
+    TRANSMISSION: isLit && needs.transmission,
+    LIGHTS: isLit && lights.end,
+    SUN_SHADOWS: isLit && settings.shadows && Array.from(lighting.sunColor).some(Boolean),
+    LAMP_SHADOWS: isLit && settings.shadows && lights.faces.length,
+    OCCLUSION: isLit && settings.occlusion,
+    TEMPORAL: settings.antialias && !settings.freezeCulling,
+    POST: isComposited || settings.samples > 1 || settings.bloom > 0,
+  };
+  flags.POST ||= Boolean(flags.LAYERS || flags.TEMPORAL || (flags.OCCLUSION && settings.refine));
+  let features = 0;
+  for (const name in flags) if (flags[name as keyof typeof flags]) features |= Feature[name as keyof typeof flags];
+  return features;
+}
+
+export function planFor(store: SceneStore, brief: Brief, tuning: Tuning): Plan {
+  const { settings } = brief;
+  const counting = settings.debug === 'overdraw';
   // Only the compute rasteriser can count fragments, or draw its runs again from another camera.
   const forced = counting || settings.freezeCulling;
-  const encode = forced ? 'gpu' : settings.encode;
   const byGpu = settings.encode === 'gpu';
-  const splitPixels = forced
-    ? Infinity
-    : byGpu
-      ? { auto: tuning.splitPixels, hardware: 0, compute: Infinity }[raster]
-      : 0;
+  const chosen = byGpu ? { auto: tuning.splitPixels, hardware: 0, compute: Infinity }[settings.raster] : 0;
+  const splitPixels = forced ? Infinity : chosen;
   const features =
-    (needs.textures > 0 ? Feature.TEXTURES : 0) |
-    (needs.normalMaps > 0 ? Feature.NORMAL_MAPS : 0) |
-    (needs.masks > 0 ? Feature.MASKS : 0) |
-    (needs.widening > 0 ? Feature.WIDENING : 0) |
-    (needs.poses > 0 ? Feature.POSES : 0) |
-    (needs.raw > 0 ? Feature.RAW : 0) |
-    (geometry.end > heaps.spillStart ? Feature.SPILL : 0) |
+    featuresFor(store, brief) |
     (tuning.software ? Feature.SOFTWARE : 0) |
-    (splitPixels < Infinity ? Feature.HARDWARE : 0) |
-    (debug === 'none' ? 0 : Feature.DEBUG);
-  const [hardware, compute] = [splitPixels < Infinity, splitPixels > 0];
-  const code = chooseCode(store, features, () => rastersOf(store.gpu, { features, hardware, compute, counting }));
-  return {
-    code,
+    (splitPixels < Infinity ? Feature.HARDWARE : 0);
+  const isTemporal = (features & Feature.TEMPORAL) !== 0;
+  const passes: Passes = {
     subpixelBits: tuning.subpixelBits,
     maxGroups: tuning.software ? MAX_SOFTWARE_GROUPS : MAX_GROUPS,
     splitPixels,
     features,
-    encode,
+    output: 'ids',
+    encode: forced ? 'gpu' : settings.encode,
     counting,
-    maxClusters,
+    maxClusters: settings.maxClusters,
     lodError: byGpu ? settings.lodError : 0,
     culling: byGpu && settings.cull,
-    hardware,
-    compute,
-    treeHeight: Math.max(treeHeights.findLastIndex(Boolean), 1),
+    hardware: splitPixels < Infinity,
+    compute: splitPixels > 0,
+    bloom: settings.bloom > 0,
+    gathers: (features & Feature.OCCLUSION) !== 0 && settings.refine > 0,
+    keepsHistory: isTemporal || ((features & Feature.POST) !== 0 && settings.refine > 0),
+    expectsMotion: isTemporal && (!tuning.software || store.shaders.size > 0),
+    treeHeight: Math.max(store.treeHeights.findLastIndex(Boolean), 1),
   };
+  return Object.assign(passes, { code: chooseCode(store, features, () => vertexPassesOf(store.gpu, passes)) });
 }
 
-/** The pipelines that place vertices for rasterising, before users' displacements are put in. */
-export function rastersOf(
-  gpu: Gpu,
-  plan: Pick<Plan, 'features' | 'hardware' | 'compute' | 'counting'>,
-): [Pass, variant: number][] {
-  const { features } = plan;
-  const inCompute = computeRasterFor(gpu, plan.counting);
-  const rasters: [Pass, number][] = plan.compute ? [[inCompute, features & inCompute.features]] : [];
-  for (const bin of plan.hardware ? BINS : []) rasters.push([hardwareRaster, binVariant(bin, features)]);
-  if (plan.hardware) rasters.push([filterTriangles, features & filterTriangles.features]);
-  return rasters;
+export function planForShadows<P extends Passes>(plan: P): P {
+  const maxClusters = Math.min(plan.maxClusters, MAX_SHADOW_CLUSTERS);
+  return { ...plan, output: 'depth', encode: 'gpu', culling: true, maxClusters };
+}
+
+export function planForLayers<P extends Passes>(plan: P): P {
+  return { ...plan, output: 'layers', encode: 'gpu' };
+}
+
+/** The pipelines besides shading that place vertices, before users' displacements are put in. */
+export function vertexPassesOf(gpu: Gpu, main: Passes): [Pass, variant: number][] {
+  const { features } = main;
+  const plans = [main];
+  if (features & (Feature.SUN_SHADOWS | Feature.LAMP_SHADOWS) || main.gathers) plans.push(planForShadows(main));
+  if (features & Feature.LAYERS) plans.push(planForLayers(main));
+  const inCompute = main.compute ? plans.map((plan) => computeRasterFor(gpu, plan)) : [];
+  if (main.hardware) inCompute.push(filterTriangles);
+  if (main.expectsMotion) inCompute.push(findMotion);
+  return [
+    ...inCompute.map((pass): [Pass, number] => [pass, features & pass.features]),
+    ...(main.hardware ? plans : []).flatMap((plan) =>
+      binsOf(plan).map((bin): [Pass, number] => [hardwareRasters[plan.output], binVariant(bin, features)]),
+    ),
+  ];
 }

@@ -39,3 +39,33 @@ fn distanceAt(depth: f32) -> f32 {
 fn pixelFromNdc(ndc: vec2f) -> vec2f {
   return (ndc * vec2f(0.5, -0.5) + 0.5) * vec2f(view.size);
 }
+
+const NO_DISTANCE = 1e38f;
+
+// Only a host's projection has one.
+fn isPastFarPlane(depth: u32) -> bool {
+  return view.far < NO_DISTANCE && distanceAt(bitcast<f32>(depth)) > view.far;
+}
+
+// The point that is a distance ahead of the eye, on the ray through a place in the picture.
+fn pointAt(place: vec2f, distance: f32) -> vec3f {
+  let offset = (view.planeFromNdc * vec3f(place / vec2f(view.size) * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0), 1.0)).xyz;
+  return view.forward * distance + offset * select(1.0, distance, view.perspective == 1.0) - view.originFromEye;
+}
+
+fn pointOfPixel(pixel: vec2u, distance: f32) -> vec3f {
+  return pointAt(vec2f(pixel) + 0.5, distance);
+}
+
+fn pixelSizeAt(distance: f32) -> f32 {
+  return view.pixelSize * select(1.0, distance, view.perspective == 1.0);
+}
+
+fn towardsEye(position: vec3f) -> vec3f {
+  return select(-view.forward, -directionOf(position + view.originFromEye), view.perspective == 1.0);
+}
+
+// Cells of the world are subtracted as integers, so that distance from its origin costs no precision.
+fn relativeCorner(worldCell: vec3i) -> vec3f {
+  return vec3f(worldCell - view.eyeCell) * f32(WORLD_CELL_SIZE) - view.eyeOffset;
+}

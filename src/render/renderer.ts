@@ -7,8 +7,8 @@ import type { Loader } from '../scene/loader.js';
 import { Scene } from '../scene/scene.js';
 import { prepareStaging } from '../scene/textures/staging.js';
 import { measureSplit } from './calibrate.js';
-import { prepareFrame } from './frame.js';
 import { planFor, type Tuning } from './plan.js';
+import { prepareFrame } from './prepare.js';
 import { DEFAULT_SETTINGS } from './settings.js';
 import { View, type ViewOptions } from './view.js';
 
@@ -28,6 +28,8 @@ export interface RendererStats {
   /** Buffers, textures and query sets that are alive, and their size. */
   gpuObjects: number;
   gpuBytes: number;
+  /** The share of that which holds something for each pixel of a view or of a shadow map. */
+  targetBytes: number;
   framesInFlight: number;
 }
 
@@ -80,7 +82,13 @@ export class Renderer {
   get stats(): RendererStats {
     const { lastFrame, resources, frames } = this.gpu;
     const framesInFlight = frames.ended - frames.completed;
-    return { ...lastFrame, gpuObjects: resources.count, gpuBytes: resources.bytes, framesInFlight };
+    return {
+      ...lastFrame,
+      gpuObjects: resources.count,
+      gpuBytes: resources.bytes,
+      targetBytes: resources.targetBytes,
+      framesInFlight,
+    };
   }
 
   createScene(): Scene {
@@ -108,6 +116,7 @@ export class Renderer {
         gpu: this.gpu,
         tuning: this.parts.tuning,
         read: (record) => this.read(record),
+        draw: () => this.render(view).then(() => this.finished()),
         forget: () => this.views.delete(view),
       },
       options,
@@ -217,9 +226,9 @@ export class Renderer {
     // Planning starts on the users' code that is next in turn, so it goes on until a plan starts nothing.
     for (let isBusy = true; isBusy && !store.disposed; ) {
       const views = [...this.views].filter((view) => view.scene === scene);
+      const brief = { settings: DEFAULT_SETTINGS, lighting: scene.lighting, isComposited: false };
       const compiling = views.map((view) => view.prepare());
-      if (views.length === 0)
-        compiling.push(prepareFrame(this.gpu, planFor(store, DEFAULT_SETTINGS, this.parts.tuning)));
+      if (views.length === 0) compiling.push(prepareFrame(store, planFor(store, brief, this.parts.tuning)));
       for (const { programs } of store.updaters) compiling.push(...programs.map((each) => pipelines.prepare(each, 0)));
       if (store.atlas.shelves.layerCount > 0) compiling.push(...prepareStaging(this.gpu));
       isBusy = store.compiler.busy;

@@ -9,12 +9,24 @@ export const RASTERS = ['auto', 'hardware', 'compute'] as const;
 export interface ViewSettings {
   /** The part of the target to draw in. Default null: all of it. */
   viewport: Viewport | null;
-  /** Linear RGB or RGBA, shown as it is. Default transparent. */
-  background: ArrayLike<number>;
+  /** Linear RGB or RGBA, shown as it is, or the scene's environment. Default transparent. */
+  background: ArrayLike<number> | 'environment';
   /** Default 'neutral'. */
   toneMap: (typeof TONE_MAPS)[number];
   /** Default 1. */
   exposure: number;
+  /** Of the sun, and of the lights that ask for one. Default true. */
+  shadows: boolean;
+  /** Of the environment's light: from the view's depths in motion, and from shadow maps at rest. Default true. */
+  occlusion: boolean;
+  /** Temporal in motion, and supersampled at rest. Default true. */
+  antialias: boolean;
+  /** The share of the light too bright to show that spreads as a glow. Default 0. */
+  bloom: number;
+  /** At rest the picture is refined with this many samples, and eight times the directions. Default 32; 0 never rests. */
+  refine: number;
+  /** About how long a frame may spend on refining, in milliseconds. Default 8. */
+  refineMs: number;
   /** Draws each frame this many times, at offsets within the pixel, and averages. Default 1. */
   samples: number;
   /** Who writes the draws. 'cpu' and 'direct' make one for each object, in hardware and unculled. Default 'gpu'. */
@@ -38,6 +50,12 @@ export const DEFAULT_SETTINGS: ViewSettings = {
   background: [0, 0, 0, 0],
   toneMap: 'neutral',
   exposure: 1,
+  shadows: true,
+  occlusion: true,
+  antialias: true,
+  bloom: 0,
+  refine: 32,
+  refineMs: 8,
   samples: 1,
   encode: 'gpu',
   raster: 'auto',
@@ -48,11 +66,19 @@ export const DEFAULT_SETTINGS: ViewSettings = {
   freezeCulling: false,
 };
 
-const MAX_SAMPLES = 256;
+/** The settings of the plainest and fastest picture, which every frame draws anew. */
+export const NO_EFFECTS = { shadows: false, occlusion: false, antialias: false, refine: 0 } as const;
+
+export const MAX_SAMPLES = 256;
+
+function checkBackground(background: ViewSettings['background']): ViewSettings['background'] {
+  if (typeof background === 'string') return checkChoice('background', background, ['environment'] as const);
+  const [red, green, blue, alpha = 1] = Array.from(checkNumbers('background', background, 3, 4));
+  return [red, green, blue, alpha].map((value) => checkNumber('background', value, 0, 1));
+}
 
 export function changeSettings(settings: ViewSettings, changes: Partial<ViewSettings>): ViewSettings {
   const { viewport, background, toneMap, exposure, samples, encode, raster, ...rest } = merge(settings, changes);
-  const [red, green, blue, alpha = 1] = Array.from(checkNumbers('background', background, 3, 4));
 
   return {
     viewport: viewport && {
@@ -61,9 +87,15 @@ export function changeSettings(settings: ViewSettings, changes: Partial<ViewSett
       width: checkInteger('viewport.width', viewport.width, 0),
       height: checkInteger('viewport.height', viewport.height, 0),
     },
-    background: [red, green, blue, alpha].map((value) => checkNumber('background', value, 0, 1)),
+    background: checkBackground(background),
     toneMap: checkChoice('toneMap', toneMap, TONE_MAPS),
     exposure: checkNumber('exposure', exposure, 0),
+    shadows: checkChoice('shadows', rest.shadows, [true, false]),
+    occlusion: checkChoice('occlusion', rest.occlusion, [true, false]),
+    antialias: checkChoice('antialias', rest.antialias, [true, false]),
+    bloom: checkNumber('bloom', rest.bloom, 0, 1),
+    refine: checkInteger('refine', rest.refine, 0, MAX_SAMPLES),
+    refineMs: checkNumber('refineMs', rest.refineMs, 0),
     samples: checkInteger('samples', samples, 1, MAX_SAMPLES),
     encode: checkChoice('encode', encode, ENCODINGS),
     raster: checkChoice('raster', raster, RASTERS),

@@ -1,10 +1,16 @@
 import { mat4d, vec3d } from 'wgpu-matrix';
-import { splitCoordinate } from '../scene/layout.js';
+import { State, splitCoordinate } from '../scene/layout.js';
+import { gradientOf, mapsOf } from '../scene/lighting.js';
 import { ROOT } from '../scene/node-table.js';
+import type { SceneStore } from '../scene/store.js';
 import { depthRangeOf, type Projection } from './camera.js';
-import { DEBUG_VIEWS, MAX_BATCH_VIEWS, NEAREST_BITS_FROM, TONE_MAPS, ViewUniform } from './layout.js';
+import type { Drawing } from './drawing.js';
+import { BLENDS, DEBUG_VIEWS, Feature, MAX_BATCH_VIEWS, NEAREST_BITS_FROM, TONE_MAPS, ViewUniform } from './layout.js';
+import { gatherStride } from './occlusion/occlusion.js';
 import type { Painting, Shot } from './painting.js';
+import type { Plan } from './plan.js';
 
+const BLACK = [0, 0, 0, 1];
 const FROZEN_REACH = 100;
 const MAX_HALF = 65504;
 const MAX_FLOAT = 3e38;
@@ -16,16 +22,28 @@ const batch = new Uint32Array(ViewUniform.words * MAX_BATCH_VIEWS);
 const matrix = mat4d.create();
 const offset = [0, 0, 0];
 
-/** Uploads each view's uniform for a sample and a chunk. This is all that a frame of a still scene uploads. */
-export function uploadViews(painting: Painting): void {
-  const { gpu, memory, shots } = painting;
-  writeShared(painting);
-  for (const [index, shot] of shots.entries()) {
-    writeCulling(painting, index);
-    writeLook(shot);
+/** Uploads each view's uniform, of which `writeView` fills its own part. This is all that a frame of a still scene uploads. */
+export function uploadViews(drawing: Drawing, writeView: (index: number) => void): void {
+  const { gpu, memory, count } = drawing;
+  writeShared(drawing);
+  for (let index = 0; index < count; index++) {
+    writeLists(drawing, index);
+    writeView(index);
     batch.set(u32, index * ViewUniform.words);
   }
-  gpu.recorder.upload(memory.uniforms, memory.viewsAt, batch.subarray(0, shots.length * ViewUniform.words));
+  gpu.recorder.upload(memory.uniforms, memory.viewsAt, batch.subarray(0, count * ViewUniform.words));
+}
+
+export function writePaintedView(painting: Painting, index: number): void {
+  writeCulling(painting, index);
+  writeSample(painting, index);
+  writeLook(painting.shots[index]);
+  writeLight(painting.store, painting.shots[index]);
+}
+
+/** Its aim comes from the GPU. */
+export function writeShadowView(layer: number): void {
+  u32[at.shadowLayer] = layer;
 }
 
 /** Call after `uploadViews`. Changes the uniform to draw, from the live camera, objects placed around the frozen one. */
@@ -44,7 +62,13 @@ export function uploadFrozenView(painting: Painting): void {
   gpu.recorder.upload(memory.uniforms, memory.depthRangesAt, Uint32Array.of(farthest, NEAREST_BITS_FROM - nearest));
 }
 
-function writeShared({ store, plan, size, lists, chunk, chunks, sample }: Painting): void {
+/** Lines and points have no width in the world, and so cast no shadow. */
+function drawnStates({ output, features }: Plan): number[] {
+  if (output === 'depth') return [State.WIDENED, 0];
+  return [features & Feature.LAYERS ? State.LAYERED : 0, output === 'layers' ? State.LAYERED : 0];
+}
+
+function writeShared({ store, plan, size, rows, lists, chunk, chunks }: Drawing): void {
   f32[at.splitPixels] = plan.hardware ? plan.splitPixels : 0;
   f32[at.snapStep] = 2 ** (8 - plan.subpixelBits);
   u32[at.culling] = Number(plan.culling);
@@ -60,27 +84,48 @@ function writeShared({ store, plan, size, lists, chunk, chunks, sample }: Painti
   u32[at.spillStart] = store.heaps.spillStart;
   f32[at.time] = store.time;
   f32[at.widest] = store.widest;
-  u32[at.sampleIndex] = sample;
+  u32[at.isShadow] = Number(plan.output === 'depth');
+  u32.set(drawnStates(plan), at.drawnStates);
+  u32.set(rows, at.rows);
   u32.set([chunk, chunks.length], at.chunk);
   u32.set([size.width, size.height], at.size);
 }
 
-/** The view's camera, and its part of each buffer. */
-function writeCulling({ memory, plan, size, lists, shots, current, previous }: Painting, index: number): void {
-  const { eye, pixelSize } = current[index];
-  writeCamera(current[index], current[index]);
-  f32.set(projectionAround(current[index], previous[index]), at.previousClipFromRelative);
-  for (let axis = 0; axis < 3; axis++) splitCoordinate(eye[axis], i32, at.eyeCell + axis, f32, at.eyeOffset + axis);
-  // Several samples resolve less than a pixel, and get detail to match.
-  f32[at.lodScale] = (plan.lodError * pixelSize) / Math.sqrt(shots[index].settings.samples);
-
+/** The view's part of each buffer. */
+function writeLists({ size, lists }: Drawing, index: number): void {
   const base = index * lists.words;
-  for (const name of ['instancesAt', 'cellTotalsAt', 'slotsAt', 'runsAt', 'sharesAt'] as const)
+  for (const name of ['instancesAt', 'cellTotalsAt', 'slotsAt', 'runsAt', 'sharesAt', 'binsAt'] as const)
     u32[at[name]] = base + lists[name];
   for (const [i, start] of lists.queuesAt.entries()) u32[at.queuesAt + i] = base + start;
   u32[at.objectsAt] = index * lists.objectCount;
   u32[at.pixelsAt] = index * size.width * size.height;
-  u32.set(memory.pyramidFor(size, shots.length).levels[index][memory.pyramidBuilds % 2], at.pyramidLevels);
+}
+
+function writeCulling({ memory, plan, size, count, sample, current, previous }: Painting, index: number): void {
+  const { eye, pixelSize } = current[index];
+  writeCamera(current[index], current[index]);
+  f32.set(projectionAround(current[index], previous[index]), at.previousClipFromRelative);
+  for (let axis = 0; axis < 3; axis++) splitCoordinate(eye[axis], i32, at.eyeCell + axis, f32, at.eyeOffset + axis);
+  f32[at.lodScale] = (plan.lodError * pixelSize) / sample.detail;
+  u32[at.isDue] = 1;
+  u32.set(memory.pyramidFor(size, count).levels[index][memory.pyramidBuilds % 2], at.pyramidLevels);
+}
+
+function writeSample({ store, size, sample, history, past, current, shapingTime }: Painting, index: number): void {
+  const { shift, blend, seed, gathered } = sample;
+  const { last } = history;
+  const canFollow = last?.projection.perspective === current[index].perspective;
+  u32[at.blend] = BLENDS.indexOf((blend === 'temporal' || blend === 'settle') && !canFollow ? 'replace' : blend);
+  f32.set([shift[0], -shift[1]], at.jitter);
+  // Roberts's R2 sequence.
+  f32.set([(seed * 0.7548777) % 1, (seed * 0.5698403) % 1], at.noise);
+  f32[at.gatherShare] = gathered;
+  u32[at.gatherStride] = gatherStride(size);
+  if (!last) return;
+  f32.set(projectionAround(current[index], last.projection), at.pastClipFromRelative);
+  f32[at.pastTime] = last.time;
+  u32[at.hasMoved] = Number(last.version !== store.heaps.version || last.time !== shapingTime);
+  u32[at.hasMotion] = Number(past !== undefined);
 }
 
 /** `seen`'s matrix, for points relative to the eye of `origin`. */
@@ -93,28 +138,42 @@ function writeCamera(origin: Projection, seen: Projection): void {
   f32.set(projectionAround(origin, seen), at.clipFromRelative);
   f32.set(offset, at.originFromEye);
   f32.set(seen.forward, at.forward);
+  f32.set(seen.planeFromNdc, at.planeFromNdc);
+  f32[at.pixelSize] = seen.pixelSize;
   f32.set(seen.hostDepth, at.hostDepth);
   f32[at.far] = Math.min(seen.far, MAX_FLOAT);
   f32[at.hostFarDepth] = Number(!seen.reversed);
   f32[at.perspective] = Number(seen.perspective);
 }
 
-function writeLook({ settings, lighting, surface, area }: Shot): void {
-  const { sunDirection } = lighting;
-  const { background } = settings;
+function writeLight(store: SceneStore, { lighting, settings }: Shot): void {
+  const { sunDirection, sunColor, environmentIntensity: intensity } = lighting;
+  const maps = mapsOf(store, lighting);
+  const { sky = BLACK, ground = BLACK } = gradientOf(lighting) ?? {};
   const length = Math.hypot(sunDirection[0], sunDirection[1], sunDirection[2]);
+  const angle = (lighting.environmentRotation * Math.PI) / 180;
   for (let i = 0; i < 3; i++) {
     f32[at.sunDirection + i] = sunDirection[i] / length;
-    f32[at.sunColor + i] = lighting.sunColor[i];
-    f32[at.skyColor + i] = lighting.skyColor[i];
-    f32[at.groundColor + i] = lighting.groundColor[i];
-    f32[at.background + i] = background[i] * background[3];
+    f32[at.sunColor + i] = sunColor[i];
+    f32[at.skyColor + i] = sky[i] * intensity;
+    f32[at.groundColor + i] = ground[i] * intensity;
+    // The sun lights a quarter of a sphere's worth.
+    const mean = (maps?.directions.mean ?? (sky[i] + ground[i]) / 2) * intensity + sunColor[i] / 4;
+    f32[at.meanLight + i] = mean * settings.exposure;
   }
-  f32[at.background + 3] = background[3];
+  f32[at.environmentScale] = (maps?.scale ?? 1) * intensity;
+  f32.set([Math.cos(angle), Math.sin(angle)], at.environmentTurn);
+  u32[at.lightCount] = store.lights.end;
+}
+
+function writeLook({ settings, surface, area }: Shot): void {
+  const background = settings.background === 'environment' ? BLACK : settings.background;
+  for (let i = 0; i < 4; i++) f32[at.background + i] = (i < 3 ? background[i] : 1) * background[3];
+  u32[at.showsSky] = Number(settings.background === 'environment');
   f32[at.exposure] = settings.exposure;
   u32[at.toneMap] = TONE_MAPS.indexOf(settings.toneMap);
   u32[at.debug] = DEBUG_VIEWS.indexOf(settings.debug);
-  u32[at.sampleCount] = settings.samples;
+  f32[at.bloom] = settings.bloom;
   u32[at.straightAlpha] = Number(surface.straightAlpha);
   u32[at.isComposited] = Number(surface.composite !== undefined);
   f32[at.brightest] = surface.composite?.color.format.endsWith('float') ? MAX_HALF : 1;

@@ -7,11 +7,13 @@ import type { Recorder } from '../gpu/recorder.js';
 import type { Scene } from '../scene/scene.js';
 import { batchesOf, type Job } from './batch.js';
 import { type Camera, type CameraChanges, changeCamera, DEFAULT_CAMERA, frameBounds } from './camera.js';
-import { prepareFrame, recordFrame } from './frame.js';
+import { recordFrame } from './frame.js';
 import { COUNTER_WORDS, Counter } from './layout.js';
 import { lensOf } from './lens.js';
 import { Painting, type Shot } from './painting.js';
-import { planFor, type Tuning } from './plan.js';
+import { type Plan, planFor, type Tuning } from './plan.js';
+import { prepareFrame } from './prepare.js';
+import { Progress } from './progress.js';
 import { readBounds } from './read-bounds.js';
 import { changeSettings, DEFAULT_SETTINGS, type ViewSettings } from './settings.js';
 import { compositeVariant } from './target/composite.js';
@@ -40,6 +42,8 @@ export interface ViewHost {
   readonly tuning: Tuning;
   /** Calls `record` in the open frame, or else in a frame of its own. */
   read<T>(record: () => Promise<T>): Promise<T>;
+  /** Draws the view in a frame of its own, and waits for the GPU. */
+  draw(view: View): Promise<void>;
   forget(view: View): void;
 }
 
@@ -48,6 +52,7 @@ export class View {
   readonly scene: Scene;
   private state: Omit<Shot, 'lighting' | 'area'>;
   private readonly memory: ViewMemory;
+  private readonly progress: Progress;
   /** @internal */
   disposed = false;
   /** The frame that last had the view and, unless the view had no pixels, whose memory it was drawn with. */
@@ -65,6 +70,7 @@ export class View {
       surface: surfaceOf(host.gpu, target),
     };
     this.memory = new ViewMemory(host.gpu);
+    this.progress = new Progress(scene.store);
     this.configure({});
   }
 
@@ -74,6 +80,34 @@ export class View {
 
   get settings(): Readonly<ViewSettings> {
     return this.state.settings;
+  }
+
+  /** Whether another frame would show the same picture, so that a loop can stop drawing until something changes. */
+  get isFinal(): boolean {
+    this.check();
+    const { lodQueue, compiler } = this.scene.store;
+    const plan = this.plan;
+    return !this.hasPixels || (this.progress.isFinal(plan, this.shot) && lodQueue.pending === 0 && !compiler.busy);
+  }
+
+  /**
+   * Waits for the scene to be ready, and draws until the picture is final. What your code places or makes on the GPU
+   * runs once, and then holds still.
+   */
+  async refine(): Promise<void> {
+    const { progress, scene } = this;
+    this.check();
+    await scene.ready();
+    if (!this.isFinal) progress.restart();
+    const release = scene.store.hold();
+    progress.waiters++;
+    try {
+      do await this.host.draw(this);
+      while (this.hasPixels && !progress.isFinal(this.plan, this.shot));
+    } finally {
+      progress.waiters--;
+      release();
+    }
   }
 
   /** Changes the parts of the camera that are given. */
@@ -157,10 +191,13 @@ export class View {
 
   /** @internal */
   prepare(): Promise<void> {
-    const { settings, surface, camera } = this.state;
+    const { surface, camera } = this.state;
     const reversed = camera.projection !== null && lensOf(camera.projection).reversed;
-    const plan = planFor(this.scene.store, settings, this.host.tuning);
-    return prepareFrame(this.host.gpu, plan, surface.composite && compositeVariant(surface.composite, reversed));
+    return prepareFrame(
+      this.scene.store,
+      this.plan,
+      surface.composite && compositeVariant(surface.composite, reversed),
+    );
   }
 
   /** @internal Records views in the open frame. */
@@ -177,23 +214,43 @@ export class View {
       } finally {
         gpu.scratch.release();
       }
-      for (const { view } of batch) view.lastFrame = { recorder, leader: batch[0].memory };
+      for (const { view, plan, shot } of batch) {
+        view.lastFrame = { recorder, leader: batch[0].memory };
+        view.progress.noteDrawn(plan, shot);
+      }
     }
   }
 
   private job(recorder: Recorder): (Job & { view: View }) | undefined {
     this.check();
-    const { area, scene, memory } = this;
-    const { camera, frozen, settings, surface } = this.state;
+    const { camera, surface } = this.state;
     if (surface.composite?.depth && !camera.projection)
       throw invalid("A target with depth needs the camera's projection, which says what that depth means");
-    // A hidden canvas has no pixels, and a viewport can be left outside one that shrank.
-    if (Math.min(area.width, area.height, surface.size.width - area.x, surface.size.height - area.y) <= 0) {
+    if (!this.hasPixels) {
       this.lastFrame = { recorder };
       return undefined;
     }
-    const shot = { camera, frozen, settings, surface, area, lighting: scene.lighting };
-    return { view: this, store: scene.store, memory, plan: planFor(scene.store, settings, this.host.tuning), shot };
+    const { plan, shot, memory, progress } = this;
+    const steps = progress.nextSteps(plan, shot);
+    if (steps[0].kind === 'show' && surface.isPrivate) return undefined;
+    return { view: this, store: this.scene.store, memory, plan, shot, steps };
+  }
+
+  /** A hidden canvas has none, and a viewport can be left outside one that shrank. */
+  private get hasPixels(): boolean {
+    const { x, y, width, height } = this.area;
+    const { size } = this.state.surface;
+    return Math.min(width, height, size.width - x, size.height - y) > 0;
+  }
+
+  private get shot(): Shot {
+    return { ...this.state, area: this.area, lighting: this.scene.lighting };
+  }
+
+  private get plan(): Plan {
+    const { settings, surface } = this.state;
+    const brief = { settings, lighting: this.scene.lighting, isComposited: surface.composite !== undefined };
+    return planFor(this.scene.store, brief, this.host.tuning);
   }
 
   private get area(): Viewport {

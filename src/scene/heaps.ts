@@ -51,11 +51,15 @@ export class SceneHeaps {
     };
   }
 
+  get changed(): boolean {
+    return this.tables.changed || this.geometry.changed || this.instances.changed;
+  }
+
   /** Records the upload of what has changed, in the open frame. */
   flush(): SceneBuffers {
-    const { tables, geometry, instances, mirrors } = this;
+    const { tables, geometry, mirrors } = this;
 
-    if (this.current && !tables.changed && !geometry.changed && !instances.changed) return this.current;
+    if (this.current && !this.changed) return this.current;
 
     this.moved();
     const syncGeometry = geometry.flush();

@@ -1,4 +1,5 @@
 import type { Image } from '../formats/model-data.js';
+import type { Panorama } from '../formats/panorama.js';
 import type { PackedMesh } from '../geometry/pack.js';
 import type { StoredMesh } from '../geometry/stored-mesh.js';
 import type { DecodedModel } from './model.js';
@@ -34,5 +35,6 @@ export interface Loader {
   buildLevels(meshes: StoredMesh[], signal: AbortSignal): Promise<PackedMesh[]>;
   loadModel<T>(source: Source, options: LoadOptions, use: (model: DecodedModel) => T): Promise<T>;
   loadImage<T>(source: Source, signal: AbortSignal, use: (image: Image) => T): Promise<T>;
+  loadPanorama<T>(source: Source, signal: AbortSignal, use: (panorama: Panorama) => T): Promise<T>;
   dispose(): void;
 }

@@ -19,6 +19,8 @@ export class MaterialShader {
   readonly paramsLoader: string;
   /** By their names in the module. */
   buffers: Record<string, GPUBuffer> = {};
+  /** How many of its materials are transparent. */
+  layeredUsers = 0;
   private users = 0;
 
   private constructor(

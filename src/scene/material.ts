@@ -4,6 +4,7 @@ import { SLOT_CONTENTS, TEXTURE_SLOTS, type TextureSlot, type TextureUse } from 
 import { Material as MaterialRecord, Physical, TextureSlot as SlotRecord, State } from './layout.js';
 import { MaterialCode, type MaterialCodeOptions } from './material-code.js';
 import { changeFactors, DEFAULT_FACTORS, physicalFields, usesAny } from './material-factors.js';
+import type { MaterialShader } from './material-shader.js';
 import { checkHandle, Shared } from './shared.js';
 import type { SceneStore } from './store.js';
 import { Texture } from './textures/texture.js';
@@ -29,6 +30,8 @@ export class Material extends Shared {
   /** Its `Physical`, if it has one, and then its `TextureSlot`s. */
   private extra = { address: 0, quads: 0 };
   private readonly code: MaterialCode;
+  /** Its shader, while it is transparent. */
+  private layered: MaterialShader | undefined;
 
   /** @internal */
   constructor(store: SceneStore, options: MaterialOptions) {
@@ -66,6 +69,7 @@ export class Material extends Shared {
   /** @internal */
   protected free(): void {
     this.tally(this.slots, this.needs, -1);
+    this.layerWith(undefined);
     this.code.dispose();
     this.store.materials.delete(this.address);
     this.freeExtra(this.extra);
@@ -97,8 +101,15 @@ export class Material extends Shared {
     this.needs = this.findNeeds();
     this.tally(slots, this.needs, 1);
     this.tally(oldSlots, oldNeeds, -1);
+    this.layerWith(this.state & State.LAYERED ? this.code.shader : undefined);
     store.widest = Math.max(store.widest, factors.lineWidth, factors.pointSize);
     this.write(isPhysical);
+  }
+
+  private layerWith(shader: MaterialShader | undefined): void {
+    if (this.layered) this.layered.layeredUsers--;
+    if (shader) shader.layeredUsers++;
+    this.layered = shader;
   }
 
   private freeExtra({ address, quads }: Material['extra']): void {

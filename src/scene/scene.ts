@@ -8,6 +8,7 @@ import { packMesh } from '../geometry/pack.js';
 import type { Gpu } from '../gpu/gpu.js';
 import { QUAD_BYTES } from '../gpu/mirrors.js';
 
+import { Environment, type EnvironmentImage, panoramaOf } from './environment/environment.js';
 import { GpuMesh, ProceduralNode, type ProceduralOptions } from './generated/gpu-mesh.js';
 import type { GpuMeshOptions } from './generated/options.js';
 import { addInstances, type Instances, type InstancesOptions } from './instances.js';
@@ -49,11 +50,12 @@ export interface SceneHost {
 export class Scene {
   /** @internal */
   readonly store: SceneStore;
-  private light = changeLighting(DEFAULT_LIGHTING, {});
+  private light: Lighting;
 
   /** @internal */
   constructor(private readonly host: SceneHost) {
     this.store = new SceneStore(host.gpu, host.loader, host.onError);
+    this.light = changeLighting(this.store, DEFAULT_LIGHTING, {});
   }
 
   get lighting(): Readonly<Lighting> {
@@ -88,7 +90,7 @@ export class Scene {
 
   /** Changes the parts of the lighting that are given. */
   setLighting(changes: Partial<Lighting>): void {
-    this.light = changeLighting(this.light, changes);
+    this.light = changeLighting(this.store, this.light, changes);
   }
 
   /**
@@ -131,6 +133,21 @@ export class Scene {
     const signal = this.signalFor(options);
     checkSampling(options);
     return this.host.loader.loadImage(source, signal, (image) => this.createTexture(image, options));
+  }
+
+  /** Light from all around, for `setLighting`. The texels are copied. */
+  createEnvironment(image: EnvironmentImage): Environment {
+    this.store.check();
+    return new Environment(this.store, panoramaOf(image));
+  }
+
+  /** The same from an equirectangular .hdr or .exr file. */
+  async loadEnvironment(source: Source, options: Pick<LoadOptions, 'signal'> = {}): Promise<Environment> {
+    return this.host.loader.loadPanorama(
+      source,
+      this.signalFor(options),
+      (panorama) => new Environment(this.store, panorama),
+    );
   }
 
   /** Reads a glTF or GLB file in workers, and adds it whole. If that fails or is cancelled, nothing is added. */

@@ -4,6 +4,7 @@ import type { Gpu } from '../gpu/gpu.js';
 import type { Heap } from '../gpu/heap.js';
 import { Compiler } from './code/compiler.js';
 import type { Compiled } from './code/user-program.js';
+import type { EnvironmentMaps } from './environment/maps.js';
 import { SceneHeaps } from './heaps.js';
 import { InstanceTable } from './instance-table.js';
 import { LightTable } from './lights/light-table.js';
@@ -13,6 +14,7 @@ import type { Material } from './material.js';
 import type { MaterialShader } from './material-shader.js';
 import type { Mesh } from './mesh.js';
 import { NodeTable } from './node-table.js';
+import { Past } from './past.js';
 import { Spaces } from './spaces.js';
 import { Atlas } from './textures/atlas.js';
 import type { SceneBindings, Updater } from './updater.js';
@@ -33,7 +35,11 @@ export class SceneStore {
   readonly lights: LightTable;
   readonly lodQueue: LodQueue;
   readonly compiler: Compiler;
+  readonly past: Past;
   readonly updaters = new Set<Updater>();
+  readonly environments = new Set<EnvironmentMaps>();
+  /** While it is above 0, updaters that would run in every frame do not. */
+  holds = 0;
   /** In seconds. */
   time = 0;
   /** The handle behind each address that an instance can hold. */
@@ -88,6 +94,7 @@ export class SceneStore {
     this.instances = new InstanceTable(this, this.heaps.instances);
     this.nodes = new NodeTable(this.instances, this.spaces);
     this.lights = new LightTable(gpu);
+    this.past = new Past(gpu, this.heaps);
     this.lodQueue = new LodQueue(loader, this.signal);
     this.compiler = new Compiler(gpu.pipelines, this.signal, onError);
   }
@@ -105,6 +112,20 @@ export class SceneStore {
     this.signal.throwIfAborted();
   }
 
+  /** Whether the next flush will change anything. */
+  get isChanging(): boolean {
+    this.spaces.update();
+    for (const updater of this.updaters) if (updater.isDue) return true;
+    return this.heaps.changed;
+  }
+
+  /** Lets what runs in every frame run once more, and then not until the function that it returns is called. */
+  hold(): () => void {
+    for (const updater of this.updaters) if (updater.isDue) updater.invalidate();
+    this.holds++;
+    return () => this.holds--;
+  }
+
   /** Closes the holes first if the heap has no room at its end. */
   allocateGeometry(quads: number, cleared = quads): number {
     if (this.geometry.end + quads > this.geometry.maxQuads) this.compactGeometry();
@@ -117,9 +138,14 @@ export class SceneStore {
     // Meshes move when their levels of detail arrive, and leave holes that the next, larger ones seldom fit.
     const { wasted, end } = this.geometry.allocator;
     if (this.lodQueue.pending === 0 && wasted > Math.max(end * MAX_WASTE, MIN_WASTE_QUADS)) this.compactGeometry();
+    this.past.update(this.isChanging);
     const buffers = this.heaps.flush();
     const scene = { ...buffers, textures: this.atlas.flush(buffers.tables) };
-    for (const updater of this.updaters) if (updater.update(scene)) this.heaps.moved();
+    for (const updater of this.updaters) {
+      if (!updater.isDue) continue;
+      updater.update(scene);
+      this.heaps.moved();
+    }
     return scene;
   }
 
@@ -129,6 +155,8 @@ export class SceneStore {
     this.heaps.dispose();
     this.atlas.dispose();
     this.lights.dispose();
+    this.past.dispose();
+    for (const maps of this.environments) maps.dispose();
   }
 
   private compactGeometry(): void {

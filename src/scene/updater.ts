@@ -30,14 +30,17 @@ export abstract class Updater {
     this.lastFrame = undefined;
   }
 
-  /** Returns whether it was due. */
-  update(scene: SceneBindings): boolean {
-    const { recorder } = this.store.gpu;
+  /** Whether the open frame, or the next, has to run it. */
+  get isDue(): boolean {
+    const { gpu, holds } = this.store;
     const { lastFrame } = this;
-    if (lastFrame && !lastFrame.aborted && (!this.isContinuous || lastFrame === recorder)) return false;
-    this.lastFrame = recorder;
+    if (!lastFrame || lastFrame.aborted) return true;
+    return this.isContinuous && holds === 0 && !(gpu.recording && lastFrame === gpu.recorder);
+  }
+
+  update(scene: SceneBindings): void {
+    this.lastFrame = this.store.gpu.recorder;
     this.record(scene);
-    return true;
   }
 
   dispose(): void {

@@ -1,4 +1,4 @@
-import type { Renderer, Scene, View, ViewSettings } from 'drawless';
+import { NO_EFFECTS, type Renderer, type Scene, type View, type ViewSettings } from 'drawless';
 import {
   BufferGeometry,
   type Camera,
@@ -43,7 +43,7 @@ export class Layer {
     private readonly camera: Camera,
   ) {
     this.attachments = this.allocate(1, 1);
-    this.view = drawless.createView({ scene, target: this.attachments, toneMap: 'none' });
+    this.view = drawless.createView({ scene, target: this.attachments, toneMap: 'none', ...NO_EFFECTS });
     const corners = new Float32BufferAttribute([-1, -1, 0, 3, -1, 0, -1, 3, 0], 3);
     this.mesh = new Mesh(new BufferGeometry().setAttribute('position', corners), this.createMaterial());
     this.mesh.name = 'Drawless';

@@ -117,14 +117,13 @@ function recordOf(light: Light): LightRecord {
 }
 
 /** Drawless's own lighting shows while lighting.wgsl compiles, so it is brought as near as it goes. */
-function standInFor(records: LightRecord[]): Lighting {
+function standInFor(records: LightRecord[]): Partial<Lighting> {
   const sun = records.find(({ kind, direction }) => kind === Kind.DIRECTIONAL && direction.some(Boolean));
   const ambient = records.filter(({ kind }) => kind === Kind.HEMISPHERE);
   const sum = (name: 'color' | 'more') => [0, 1, 2].map((i) => ambient.reduce((all, each) => all + each[name][i], 0));
   return {
     sunDirection: sun?.direction ?? [0, 1, 0],
     sunColor: sun?.color ?? [0, 0, 0],
-    skyColor: sum('color'),
-    groundColor: sum('more'),
+    environment: { sky: sum('color'), ground: sum('more') },
   };
 }

@@ -50,6 +50,7 @@ fn countInstance(index: u32, measureCell: bool) -> u32 {
   let footprint = footprintOf(placed.box, view.clipFromRelative);
   if (footprint.inView && view.perspective == 0.0) { widenDepthRange(footprint); }
   if (!footprint.inView && view.culling != 0u) { return 0u; }
+  if ((placed.box.state & view.drawnStates.x) != view.drawnStates.y) { return 0u; }
   let word = IN_VIEW | pickLevels(placed);
   for (var option = 0u; option <= ROOTS_ONLY; option++) {
     let range = clusterRange(placed.mesh, word, option);
@@ -73,10 +74,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   viewIndex = group.z;
   let index = group.x * CELL_INSTANCES + lane;
   let cell = cells[group.x];
-  // Of the views in a batch only the first uses the cell here, since it may be writing it.
+  // Of the views in a batch only the first uses the cell here, since it may be writing it. Shadows come after that.
   let isStale = viewIndex == 0u && cell.version != view.sceneVersion;
-  let isTested = viewIndex == 0u && !isStale && view.culling != 0u;
-  if (index < view.instanceCount && (!isTested || isInFrustum(toClip(boxOfCell(cell), view.clipFromRelative)))) {
+  let isTested = (viewIndex == 0u || view.isShadow != 0u) && !isStale && view.culling != 0u;
+  if (index < view.instanceCount && view.isDue != 0u && (!isTested || isInFrustum(toClip(boxOfCell(cell), view.clipFromRelative)))) {
     lists[view.instancesAt + index] = countInstance(index, isStale);
   }
   workgroupBarrier();

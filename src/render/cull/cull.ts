@@ -1,5 +1,7 @@
 import sortable from '../../scene/sortable.wgsl';
-import { Feature } from '../layout.js';
+import anchors from '../anchors.wgsl';
+import type { Drawing } from '../drawing.js';
+import { COUNTER_WORDS, Feature, Stage } from '../layout.js';
 import { definePass, GEOMETRY } from '../pass.js';
 import projection from '../projection.wgsl';
 import slots from '../slots.wgsl';
@@ -19,7 +21,7 @@ import selectGroupsSource from './select-groups.wgsl';
 import selectInstancesSource from './select-instances.wgsl';
 
 const common = [projection, footprint, lod];
-const placing = [...common, instanceLoader, tableLoaders, place];
+const placing = [...common, instanceLoader, tableLoaders, anchors, place];
 
 const descending = [...common, ...geometrySources, lodBounds, queues];
 
@@ -54,3 +56,25 @@ export const selectClusters = definePass({
   features: Feature.SPILL | Feature.POSES | Feature.RAW,
   sources: [...descending, slots, allocate, occlusion, orderGroups, selectClustersSource],
 });
+
+/** Starts on a chunk, with the counters from `clearFrom` on at zero. */
+export function countChunk(drawing: Drawing, chunk: number, clearFrom: number): void {
+  const { gpu, plan, lists, bindings, memory } = drawing;
+  drawing.chunk = chunk;
+  drawing.uploadViews();
+  const { encoder } = gpu.recorder;
+  encoder.clearBuffer(memory.counters, clearFrom * 4, (drawing.count * COUNTER_WORDS - clearFrom) * 4);
+  // Encoding draws reads every slot, also those that culling skipped.
+  if (plan.hardware) encoder.clearBuffer(bindings.lists, lists.slotsAt * 4, lists.slotCount * 4);
+  drawing.dispatch(countInstances, 0, drawing.cellCount);
+}
+
+/** Queues a phase's triangles for the rasterisers. */
+export function cull(drawing: Drawing, stage: number): void {
+  const { plan, lists } = drawing;
+  drawing.dispatch(selectInstances, stage, drawing.cellCount);
+  for (let height = plan.treeHeight; height > 1; height--) {
+    drawing.dispatch(selectGroups, stage + height * Stage.HEIGHT, lists.groups.nodes);
+  }
+  drawing.dispatch(selectClusters, stage, lists.groups.clusters);
+}

@@ -7,11 +7,6 @@ const LEVEL_SHIFTS = vec3u(0u, 2u * LEVEL_BITS, 4u * LEVEL_BITS);
 
 struct Placed { box: Box, mesh: Mesh, instance: Instance, displacement: f32 }
 
-// Cells of the world are subtracted as integers, so that distance from its origin costs no precision.
-fn relativeCorner(worldCell: vec3i) -> vec3f {
-  return vec3f(worldCell - view.eyeCell) * f32(WORLD_CELL_SIZE) - view.eyeOffset;
-}
-
 // A scale of zero is how files, and sources of instances, hide things.
 fn isCollapsed(rows: mat3x4f) -> bool {
   return all(abs(rows[0].xyz) + abs(rows[1].xyz) + abs(rows[2].xyz) == vec3f(0.0));
@@ -21,16 +16,11 @@ fn isCollapsed(rows: mat3x4f) -> bool {
 fn place(instance: Instance) -> Placed {
   let mesh = loadMesh(instance.mesh);
   let material = loadMaterial(instance.material);
-  var anchor = loadAnchor(instance.anchor);
   var rows = transpose(mat4x3f(instance.xAxis, instance.yAxis, instance.zAxis, instance.translation));
   if (WITH_POSES && (mesh.state & IS_POSED) != 0u) { rows = compose(rows, loadPose(instance.mesh + QUADS_OF_MESH).rows); }
-  for (var link = 0u; WITH_POSES && link < MAX_LINKS && anchor.cell.x == i32(LINKED); link++) {
-    rows = compose(anchor.cellFromAnchor, rows);
-    anchor = loadAnchor(u32(anchor.cell.y));
-  }
-  let corner = relativeCorner(anchor.cell);
-  rows = compose(anchor.cellFromAnchor + mat3x4f(vec4f(0, 0, 0, corner.x), vec4f(0, 0, 0, corner.y), vec4f(0, 0, 0, corner.z)), rows);
-  let state = (mesh.state | material.state) & ~select(0u, IS_WIDENED, isCollapsed(rows));
+  rows = relativeFromAnchored(instance.anchor, rows);
+  // Either side of a surface stops light.
+  let state = (mesh.state | material.state | view.isShadow * IS_TWO_SIDED) & ~select(0u, IS_WIDENED, isCollapsed(rows));
   let bound = material.displacementBound;
   return Placed(Box(rows, mesh.center, mesh.extent + bound, (mesh.radius + bound) * greatestScale(rows), state), mesh, instance, bound);
 }

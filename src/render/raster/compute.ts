@@ -1,7 +1,11 @@
 import type { Gpu } from '../../gpu/gpu.js';
+import type { Drawing } from '../drawing.js';
+import { layerLayout } from '../layers/layout.js';
+import writeLayers from '../layers/write.wgsl';
 import { Feature, Stage } from '../layout.js';
-import type { Painting } from '../painting.js';
-import { definePass, type Pass } from '../pass.js';
+import { definePass, type Pass, type PassDescriptor } from '../pass.js';
+import type { Passes } from '../plan.js';
+import writeDepth from '../shadows/write.wgsl';
 
 import { NO_DISPLACEMENT, triangleReads, triangleSources, VERTEX_FEATURES } from '../vertex/vertex.js';
 import source from './compute.wgsl';
@@ -12,36 +16,46 @@ import snap from './snap.wgsl';
 import write32 from './write-32.wgsl';
 import write64 from './write-64.wgsl';
 
-function defineRaster(pixelType: string, write: string, directives?: string): Pass {
+function defineRaster(
+  target: 'visibility' | 'fragments',
+  word: string,
+  write: string[],
+  more: Partial<PassDescriptor> = {},
+) {
   return definePass({
     label: 'compute raster',
     reads: triangleReads,
-    writes: ['counters', 'lists', 'visibility'],
-    types: { visibility: `array<atomic<${pixelType}>>` },
-    directives,
+    writes: ['counters', 'lists', target],
+    types: { [target]: `array<atomic<${word}>>` },
     features: Feature.TEXTURES | Feature.MASKS | VERTEX_FEATURES | Feature.SOFTWARE,
     hooks: NO_DISPLACEMENT,
-    sources: [...triangleSources, snap, mask, setUp, setUpUnbounded, write, source],
+    sources: [...triangleSources, snap, mask, setUp, setUpUnbounded, ...write, source],
+    ...more,
   });
 }
 
-const onePass = defineRaster('vec2u', write64, 'enable atomic_vec2u_min_max;');
-const twoPasses = defineRaster('u32', write32);
+const onePass = defineRaster('visibility', 'vec2u', [write64], { directives: 'enable atomic_vec2u_min_max;' });
+const twoPasses = defineRaster('visibility', 'u32', [write32]);
+const depthAlone = defineRaster('fragments', 'u32', [writeDepth]);
+const layers = defineRaster('fragments', 'u32', [layerLayout, writeLayers], {
+  reads: [...triangleReads, 'visibility'],
+});
 
-export function computeRasterFor({ hasAtomics64 }: Gpu, counting: boolean): Pass {
+export function computeRasterFor({ hasAtomics64 }: Gpu, { output, counting }: Passes): Pass {
+  if (output !== 'ids') return output === 'depth' ? depthAlone : layers;
   return hasAtomics64 && !counting ? onePass : twoPasses;
 }
 
 /** Draws the runs that cluster culling queued in this phase. */
-export function rasteriseInCompute(painting: Painting, stage: number): void {
-  const { counting, code } = painting.plan;
-  const pass = code.displacements.into(computeRasterFor(painting.gpu, counting));
-  const { runs, manyRuns, shares } = painting.lists.groups;
-  painting.dispatch(pass, stage, stage === Stage.LATE || painting.shots.length > 1 ? runs : manyRuns);
-  painting.dispatch(pass, stage | Stage.AGAIN, shares);
+export function rasteriseInCompute(drawing: Drawing, stage: number): void {
+  const { gpu, plan, count } = drawing;
+  const pass = plan.code.displacements.into(computeRasterFor(gpu, plan));
+  const { runs, manyRuns, shares } = drawing.lists.groups;
+  drawing.dispatch(pass, stage, stage === Stage.LATE || count > 1 || plan.output !== 'ids' ? runs : manyRuns);
+  drawing.dispatch(pass, stage | Stage.AGAIN, shares);
 }
 
 /** Call after the last phase. With 64-bit atomics the ids are there already. */
-export function writeComputeIds(painting: Painting): void {
-  if (computeRasterFor(painting.gpu, painting.plan.counting) === twoPasses) rasteriseInCompute(painting, Stage.IDS);
+export function writeComputeIds(drawing: Drawing): void {
+  if (computeRasterFor(drawing.gpu, drawing.plan) === twoPasses) rasteriseInCompute(drawing, Stage.IDS);
 }

@@ -2,7 +2,7 @@
 // out, and a second dispatch draws that with a thread for each column, or for every n-th pixel of a column.
 // It uses no workgroup memory and no barriers, which software drivers pay dearly for.
 
-// The most work that a thread does alone, in pixels. A masked pixel costs many plain ones.
+// The most work that a thread does alone, in pixels. A pixel with an alpha of its own costs many plain ones.
 const MAX_ALONE = 128;
 const MAX_ALONE_MASKED = 16;
 const COLUMN_COST = 3;
@@ -37,12 +37,10 @@ fn shareOut(id: u32, threads: u32) -> bool {
   return first + shares <= view.shareCapacity;
 }
 
-fn isMaskedOut(triangle: Triangle, clip: mat3x4f, pixel: vec2u) -> bool {
-  let object = triangle.object;
+fn opacityAt(triangle: Triangle, clip: mat3x4f, pixel: vec2u) -> f32 {
   let weights = weightsAt(mat3x4f(snappedClip(clip[0]), snappedClip(clip[1]), snappedClip(clip[2])), pixel);
-  let at = interpolateUv(cornerUvs(triangle, maskUvSet(object)), weights);
-  let vertexAlpha = (cornerColors(triangle) * weights.at).a;
-  return !passesMask(MaskedFragment(object.material, object.state, pixel, weights.frontFacing, vertexAlpha, at));
+  let at = interpolateUv(cornerUvs(triangle, maskUvSet(triangle.object)), weights);
+  return opacityOf(triangle.object.material, cornerColors(triangle) * weights.at, at);
 }
 
 // `thread` is this thread's place among those that share the triangle, or NONE. Returns whether it may show.
@@ -55,6 +53,7 @@ fn rasterise(slot: u32, index: u32, thread: u32) -> bool {
   if (any(screen.low > screen.high)) { return false; }
 
   let masked = WITH_MASKS && hasState(triangle, IS_MASKED);
+  let varies = masked && (hasAttribute(triangle, HAS_COLOR) || hasTexture(loadMaterial(triangle.object.material), BASE_COLOR_TEXTURE));
   let width = screen.high.x - screen.low.x + 1;
   let columnShift = min(32u - countLeadingZeros(u32(screen.columnPixels - 1) / PIXELS_PER_SHARE_THREAD), MAX_COLUMN_SHIFT);
   // This thread's first column and row, and the log2 of its step between rows.
@@ -64,11 +63,11 @@ fn rasterise(slot: u32, index: u32, thread: u32) -> bool {
     start += vec2i(i32(thread) % width, i32(thread) / width);
     rowShift = columnShift;
     if (start.y >= 1i << rowShift) { return false; }
-  } else if (width * (screen.columnPixels + COLUMN_COST) > select(MAX_ALONE, MAX_ALONE_MASKED, masked)) {
+  } else if (width * (screen.columnPixels + COLUMN_COST) > select(MAX_ALONE, MAX_ALONE_MASKED, varies)) {
     if (shareOut(id, u32(width) << columnShift)) { return true; }
   }
 
-  let isSpeck = width * screen.columnPixels <= MAX_SPECK;
+  var fragment = Sample(id, triangle.object.state, -1.0, width * screen.columnPixels <= MAX_SPECK);
   var mayWin = false;
   // The loops count from 0 by 1, which spares them the compiler's guard against running for ever.
   let columnCount = select(1, width, thread == NONE);
@@ -79,8 +78,12 @@ fn rasterise(slot: u32, index: u32, thread: u32) -> bool {
       let pixel = start + vec2i(column, rows.x + (row << rowShift));
       let depth = depthAt(screen, pixel);
       let at = pixelAt(vec2u(pixel));
-      let isCut = masked && (!mayShow(at, bitcast<u32>(depth)) || isMaskedOut(triangle, clip, vec2u(pixel)));
-      if (depth <= 1.0 && !isCut) { mayWin |= writePixel(at, bitcast<u32>(depth), id, isSpeck); }
+      var isCut = varies && !mayShow(at, bitcast<u32>(depth));
+      if (masked && !isCut) {
+        if (varies || fragment.opacity < 0.0) { fragment.opacity = opacityAt(triangle, clip, vec2u(pixel)); }
+        isCut = !isThere(fragment.opacity, vec2u(pixel), fragment.state);
+      }
+      if (depth <= 1.0 && !isCut) { mayWin |= writePixel(at, bitcast<u32>(depth), fragment); }
     }
   }
   return mayWin;
@@ -99,7 +102,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) groups: ve
   for (var item = first; item < range.y; item += groups.x * RUNS_PER_GROUP) {
     let at = select(computeRunAt(item), view.sharesAt + item * 2u, isShare);
     let word = lists[at];
-    if (isStage(STAGE_IDS) && !isShare && word < MAY_WIN) { continue; }
+    if (HAS_ID_PASS && isStage(STAGE_IDS) && !isShare && word < MAY_WIN) { continue; }
     let firstId = select(word % MAY_WIN * RUN_TRIANGLES, word, isShare);
     let index = firstId % (1u << TRIANGLE_BITS) + select(lane, 0u, isShare);
     let mayWin = rasterise(firstId >> TRIANGLE_BITS, index, select(NONE, lists[at + 1u] + lane, isShare));

@@ -3,9 +3,13 @@ import { BIN_COUNT, State } from '../../scene/layout.js';
 import lod from '../cull/lod.wgsl';
 import orderGroups from '../cull/order-groups.wgsl';
 import scan from '../cull/scan.wgsl';
-import { Counter, DRAW_WORDS, Feature, Stage } from '../layout.js';
-import type { Painting } from '../painting.js';
+import type { Drawing } from '../drawing.js';
+import layerFragment from '../layers/hardware.wgsl';
+import { layerLayout } from '../layers/layout.js';
+import writeLayers from '../layers/write.wgsl';
+import { Counter, DRAW_WORDS, FEATURE_BITS, Feature, Stage } from '../layout.js';
 import { type BindingName, definePass, type Pass } from '../pass.js';
+import type { Passes } from '../plan.js';
 import projection from '../projection.wgsl';
 import slots from '../slots.wgsl';
 import { NO_DISPLACEMENT, triangleReads, triangleSources, VERTEX_FEATURES } from '../vertex/vertex.js';
@@ -23,7 +27,7 @@ export const ID_FORMAT = 'r32uint';
 export const DEPTH_FORMAT = 'depth32float';
 export const BINS = Array.from({ length: BIN_COUNT }, (_, bin) => bin);
 /** A variant is the scene's features, with the bin above them. */
-const BIN_SHIFT = 16;
+const BIN_SHIFT = FEATURE_BITS;
 const INDEXED_DRAW_BYTES = 20;
 
 export const orderRuns = definePass({
@@ -59,76 +63,109 @@ export const writeIndices = definePass({
   sources: [...triangleSources, indices, survivors, writeIndicesSource],
 });
 
-export const hardwareRaster: Pass & RenderProgram<BindingName> = {
-  ...definePass({
-    label: 'hardware raster',
-    reads: [...triangleReads, 'lists'],
-    writes: [],
-    features: Feature.TEXTURES | Feature.MASKS | VERTEX_FEATURES,
-    hooks: NO_DISPLACEMENT,
-    sources: [...triangleSources, snap, mask, indices, source],
-  }),
-  state(variant, module) {
-    const bin = variant >> BIN_SHIFT;
-    const kind = bin & State.MASKED ? 'masked' : 'opaque';
-    return {
-      vertex: { module, entryPoint: `${kind}Vertex` },
-      fragment: { module, entryPoint: `${kind}Fragment`, targets: [{ format: ID_FORMAT }] },
-      primitive: { cullMode: bin & State.TWO_SIDED ? 'none' : 'back' },
-      // The later triangle has the higher id, and wins a tie as it does in compute.
-      depthStencil: { format: DEPTH_FORMAT, depthWriteEnabled: true, depthCompare: 'greater-equal' },
-    };
-  },
-};
-
-/** In a scene with no masks their bins are empty, and borrow the opaque pipelines. */
-export function binVariant(bin: number, features: number): number {
-  if (bin & State.MASKED && features & Feature.MASKS) return (bin << BIN_SHIFT) | (features & hardwareRaster.features);
-  return ((bin & ~State.MASKED) << BIN_SHIFT) | (features & VERTEX_FEATURES);
+function defineRaster(output: Passes['output']): Pass & RenderProgram<BindingName> {
+  const isLayers = output === 'layers';
+  return {
+    ...definePass({
+      label: 'hardware raster',
+      reads: [...triangleReads, 'lists', ...(isLayers ? (['visibility'] as const) : [])],
+      writes: isLayers ? ['fragments'] : [],
+      types: { fragments: 'array<atomic<u32>>' },
+      features: Feature.TEXTURES | Feature.MASKS | VERTEX_FEATURES,
+      hooks: NO_DISPLACEMENT,
+      sources: [
+        ...triangleSources,
+        snap,
+        mask,
+        indices,
+        source,
+        ...(isLayers ? [layerLayout, writeLayers, layerFragment] : []),
+      ],
+    }),
+    state(variant, module) {
+      const bin = variant >> BIN_SHIFT;
+      const kind = bin & State.MASKED ? 'masked' : 'opaque';
+      const entryPoint = `${isLayers ? 'layer' : kind}Fragment`;
+      const targets: GPUColorTargetState[] = output === 'ids' ? [{ format: ID_FORMAT }] : [];
+      return {
+        vertex: { module, entryPoint: `${kind}Vertex` },
+        fragment: output === 'depth' && kind === 'opaque' ? undefined : { module, entryPoint, targets },
+        primitive: { cullMode: bin & State.TWO_SIDED ? 'none' : 'back' },
+        // The later triangle has the higher id, and wins a tie as it does in compute. Layers test depths themselves.
+        depthStencil: {
+          format: DEPTH_FORMAT,
+          depthWriteEnabled: !isLayers,
+          depthCompare: isLayers ? 'always' : 'greater-equal',
+        },
+      };
+    },
+  };
 }
 
-export function binPipeline({ gpu, plan }: Painting, bin: number): GPURenderPipeline {
-  return gpu.pipelines.render(plan.code.displacements.into(hardwareRaster), binVariant(bin, plan.features));
+export const hardwareRasters = {
+  ids: defineRaster('ids'),
+  depth: defineRaster('depth'),
+  layers: defineRaster('layers'),
+};
+
+/** Those that can hold anything. An indirect draw costs its validation even if it is empty. */
+export function binsOf({ output, features }: Passes): number[] {
+  const needed = { ids: 0, depth: State.TWO_SIDED, layers: State.MASKED }[output];
+  return BINS.filter((bin) => (bin & needed) === needed && (!(bin & State.MASKED) || features & Feature.MASKS));
+}
+
+export function binVariant(bin: number, features: number): number {
+  return (bin << BIN_SHIFT) | (features & (bin & State.MASKED ? hardwareRasters.ids.features : VERTEX_FEATURES));
+}
+
+export function binPipeline({ gpu, plan }: Drawing, bin: number): GPURenderPipeline {
+  return gpu.pipelines.render(
+    plan.code.displacements.into(hardwareRasters[plan.output]),
+    binVariant(bin, plan.features),
+  );
 }
 
 /** Opens a render pass, `over` what the last one drew or afresh. `draw` returns the number of draws that it recorded. */
 export function hardwarePass(
-  painting: Painting,
+  drawing: Drawing,
   stage: number,
   over: boolean,
   draw: (pass: GPURenderPassEncoder) => number,
 ): void {
-  const { hardwareIds, hardwareDepth } = painting.bindings;
-  const loadOp = over ? 'load' : 'clear';
+  const { output } = drawing.plan;
+  const [ids, view] = [drawing.bindings.hardwareIds, drawing.bindings.hardwareDepth] as GPUTextureView[];
   const targets: GPURenderPassDescriptor = {
-    colorAttachments: [
-      // An id counts only where there is a depth, so it needs no clearing.
-      { view: hardwareIds, loadOp: 'load', storeOp: 'store' },
-    ],
-    depthStencilAttachment: { view: hardwareDepth, depthLoadOp: loadOp, depthClearValue: 0, depthStoreOp: 'store' },
+    // An id counts only where there is a depth, so it needs no clearing.
+    colorAttachments: output === 'ids' ? [{ view: ids, loadOp: 'load', storeOp: 'store' }] : [],
+    depthStencilAttachment:
+      output === 'layers'
+        ? { view, depthReadOnly: true }
+        : { view, depthLoadOp: over ? 'load' : 'clear', depthClearValue: 0, depthStoreOp: 'store' },
   };
-  painting.gpu.recorder.renderPass(painting.labelOf(hardwareRaster, stage), targets, draw);
+  drawing.gpu.recorder.renderPass(drawing.labelOf(hardwareRasters[output], stage), targets, draw);
 }
 
-/** Draws the clusters that culling marked in this phase, with the indirect draws that the GPU wrote for each bin. */
-export function rasteriseInHardware(painting: Painting, stage: number, over: boolean): void {
-  const { order, runs } = painting.lists.groups;
-  painting.dispatch(orderRuns, stage, order);
-  painting.dispatch(painting.plan.code.displacements.into(filterTriangles), stage, runs);
-  for (const again of [0, Stage.AGAIN]) painting.dispatch(countSurvivors, stage | again, order);
-  painting.dispatch(writeIndices, stage, runs);
-  hardwarePass(painting, stage, over, (pass) => {
-    const { counters } = painting.bindings;
-    pass.setIndexBuffer(painting.bindings.indices, 'uint32');
-    pass.setBindGroup(0, painting.bindGroup(hardwareRaster, stage));
-    // An indirect draw costs its validation even if it is empty.
-    const bins = BINS.filter((bin) => !(bin & State.MASKED) || painting.plan.features & Feature.MASKS);
+/** Has the GPU write the indices and indirect draws of the clusters that culling marked in this phase. */
+export function encodeDraws(drawing: Drawing, stage: number): void {
+  const { order, runs } = drawing.lists.groups;
+  drawing.dispatch(orderRuns, stage, order);
+  drawing.dispatch(drawing.plan.code.displacements.into(filterTriangles), stage, runs);
+  for (const again of [0, Stage.AGAIN]) drawing.dispatch(countSurvivors, stage | again, order);
+  drawing.dispatch(writeIndices, stage, runs);
+}
 
+export function drawEncoded(drawing: Drawing, stage: number, over: boolean): void {
+  const { plan, size, rows, memory } = drawing;
+  hardwarePass(drawing, stage, over, (pass) => {
+    const bins = binsOf(plan);
+    pass.setIndexBuffer(drawing.bindings.indices, 'uint32');
+    pass.setBindGroup(0, drawing.bindGroup(hardwareRasters[plan.output], stage));
+    pass.setScissorRect(0, rows[0], size.width, rows[1] - rows[0]);
     for (const bin of bins) {
-      pass.setPipeline(binPipeline(painting, bin));
+      pass.setPipeline(binPipeline(drawing, bin));
       const at = (Counter.DRAWS + bin * DRAW_WORDS) * 4;
-      pass.drawIndexedIndirect(counters, at);
-      pass.drawIndirect(counters, at + INDEXED_DRAW_BYTES);
+      pass.drawIndexedIndirect(memory.counters, at);
+      pass.drawIndirect(memory.counters, at + INDEXED_DRAW_BYTES);
     }
     return bins.length * 2;
   });

@@ -6,7 +6,8 @@ struct MaskedCorner {
   @builtin(position) position: vec4f,
   // The triangle's id, and its object's material and state.
   @location(0) @interpolate(flat) keys: vec3u,
-  @location(1) uvAndAlpha: vec3f,
+  @location(1) uv: vec2f,
+  @location(2) color: vec4f,
 }
 
 struct Pulled { id: u32, triangle: Triangle, vertex: u32, position: vec4f }
@@ -58,15 +59,15 @@ fn maskedVertex(@builtin(vertex_index) index: u32) -> MaskedCorner {
   let pulled = pull(index);
   let object = pulled.triangle.object;
   let uv = vertexUv(pulled.triangle, pulled.vertex, maskUvSet(object));
-  let alpha = vertexColor(pulled.triangle, pulled.vertex).a;
-  return MaskedCorner(pulled.position, vec3u(pulled.id, object.material, object.state), vec3f(uv, alpha));
+  return MaskedCorner(pulled.position, vec3u(pulled.id, object.material, object.state), uv, vertexColor(pulled.triangle, pulled.vertex));
+}
+
+fn opacityAt(corner: MaskedCorner) -> f32 {
+  return opacityOf(corner.keys.y, corner.color, Coordinates(corner.uv, dpdx(corner.uv), dpdy(corner.uv)));
 }
 
 @fragment
-fn maskedFragment(corner: MaskedCorner, @builtin(front_facing) frontFacing: bool) -> @location(0) u32 {
-  let uv = corner.uvAndAlpha.xy;
-  let at = Coordinates(uv, dpdx(uv), dpdy(uv));
-  let pixel = vec2u(corner.position.xy);
-  if (!passesMask(MaskedFragment(corner.keys.y, corner.keys.z, pixel, frontFacing, corner.uvAndAlpha.z, at))) { discard; }
+fn maskedFragment(corner: MaskedCorner) -> @location(0) u32 {
+  if (!isThere(opacityAt(corner), vec2u(corner.position.xy), corner.keys.z)) { discard; }
   return corner.keys.x;
 }

@@ -1,30 +1,40 @@
-// Whether a fragment of a masked or blended material is there. Both rasterisers ask this.
+// How much of a fragment of a masked or transparent material is there. Both rasterisers ask this.
 
-// A threshold that is spread evenly over neighbouring pixels (Roberts's R2 sequence) and over a view's samples, and
-// that differs from one surface to the next, so that layers do not cut the same holes.
-fn ditherThreshold(pixel: vec2u, state: u32, frontFacing: bool) -> f32 {
-  let seed = ((recordOf(state) * 0x9e3779b9u) >> 16u) * 2u + u32(frontFacing);
-  let noise = pixel.x * 0xc13fa9a9u + pixel.y * 0x91e10da5u + seed * 0x9e3779b9u;
-  let order = (view.sampleIndex + (((noise * 0x85ebca6bu) ^ (seed * 0xc2b2ae35u)) >> 16u)) % view.sampleCount;
-  return (f32(order) + (f32(noise >> 9u) + 0.5) / f32(1u << 23u)) / f32(view.sampleCount);
-}
+// What a rasteriser hands to its output, besides the pixel and the depth.
+struct Sample { id: u32, state: u32, opacity: f32, isSpeck: bool }
+
+// Of the last fragment that was asked about.
+var<private> fragmentColor: vec3f;
 
 fn maskUvSet(object: Object) -> u32 {
   // Without that texture this reads some other record, and the answer is not used.
   return textureSlotOf(object.material, BASE_COLOR_TEXTURE).uvSet & 1u;
 }
 
-struct MaskedFragment { material: u32, state: u32, pixel: vec2u, frontFacing: bool, vertexAlpha: f32, at: Coordinates }
-
-fn passesMask(fragment: MaskedFragment) -> bool {
-  let material = loadMaterial(fragment.material);
-  var alpha = material.baseColor.a * fragment.vertexAlpha;
+// The share of light that it stops. 0 is no fragment at all.
+fn opacityOf(address: u32, vertexColor: vec4f, at: Coordinates) -> f32 {
+  let material = loadMaterial(address);
+  var color = material.baseColor * vertexColor;
   if (hasTexture(material, BASE_COLOR_TEXTURE)) {
-    let slot = textureSlotOf(fragment.material, BASE_COLOR_TEXTURE);
-    alpha *= sampleTexture(slot.texture, transformUv(slot, fragment.at)).a;
+    let slot = textureSlotOf(address, BASE_COLOR_TEXTURE);
+    color *= sampleTexture(slot.texture, transformUv(slot, at));
   }
-  // Interpolation can bring an alpha of exactly the cutoff, or of 1, a rounding error below it.
-  alpha *= 1.0 + 1e-6;
-  if ((fragment.state & IS_LAYERED) == 0u) { return alpha >= material.alphaCutoff; }
-  return alpha > ditherThreshold(fragment.pixel, fragment.state, fragment.frontFacing);
+  fragmentColor = color.rgb;
+  // Interpolation can bring an alpha of exactly the cutoff a rounding error below it.
+  var opacity = f32(material.alphaMode == ALPHA_OPAQUE || color.a * (1.0 + 1e-6) >= material.alphaCutoff);
+  if (material.alphaMode == ALPHA_BLEND) { opacity = select(saturate(color.a), 0.0, color.a < 1.0 / 512.0); }
+  if (material.physical != 0u) {
+    let clear = loadPhysical(material.physical).transmission * saturate(dot(color.rgb, vec3f(1.0 / 3.0)));
+    opacity *= 1.0 - clear * 0.96;
+  }
+  return opacity;
+}
+
+// A shadow map has a transparent thing at some of each 3x3 texels, which its filter averages exactly. The pattern
+// differs from one object to the next, so that they do not all cut the same holes.
+fn isThere(opacity: f32, pixel: vec2u, state: u32) -> bool {
+  if (view.isShadow == 0u || (state & IS_LAYERED) == 0u) { return opacity > 0.0; }
+  let seed = (recordOf(state) * 0x9e3779b9u) >> 16u;
+  let cell = (pixel + vec2u(seed, seed / 3u)) % 3u;
+  return opacity * 9.0 > f32((cell.x + cell.y) % 3u * 3u + cell.x) + 0.5;
 }

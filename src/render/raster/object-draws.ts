@@ -2,20 +2,21 @@
 import { Cluster, Directory, MAX_CLUSTER_TRIANGLES } from '../../geometry/layout.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { BufferUsage } from '../../gpu/usage.js';
-import { BIN_COUNT } from '../../scene/layout.js';
-import type { SceneStore } from '../../scene/store.js';
-import type { Painting } from '../painting.js';
-import { BINS, binPipeline, DEPTH_FORMAT, hardwarePass, hardwareRaster, ID_FORMAT } from './hardware.js';
+import { BIN_COUNT, State } from '../../scene/layout.js';
+import type { Drawing } from '../drawing.js';
+import { Feature } from '../layout.js';
+import { BINS, binPipeline, DEPTH_FORMAT, hardwarePass, hardwareRasters, ID_FORMAT } from './hardware.js';
 
 /** For each bin, the arguments of its draws: vertex count, instance count, first vertex, first instance. */
-function listDraws({ instances, geometry }: SceneStore): number[][] {
+function listDraws({ store: { instances, geometry }, plan }: Drawing): number[][] {
   const draws = BINS.map((): number[] => []);
   // With culling off every instance gets its slots, in order, so the CPU knows each triangle's id.
   let slot = 1;
   for (let index = 0; index < instances.end; index++) {
     const mesh = instances.meshOf(index);
-    if (!mesh) continue;
-    const bin = (mesh.state | (instances.materialOf(index)?.state ?? 0)) % BIN_COUNT;
+    const state = instances.materialOf(index)?.state ?? 0;
+    if (!mesh || (state & State.LAYERED && plan.features & Feature.LAYERS)) continue;
+    const bin = (mesh.state | state) % BIN_COUNT;
     const last = mesh.summary.full.clusters - 1;
     const header = mesh.placement.address * 4 + Directory.words + (mesh.summary.all.clusters - 1) * Cluster.words;
     // The CPU has no count for a cluster that the GPU writes.
@@ -28,24 +29,24 @@ function listDraws({ instances, geometry }: SceneStore): number[][] {
 
 /** Sets each bin's pipeline, and calls `draw` for each of its draws. */
 function recordDraws(
-  painting: Painting,
+  drawing: Drawing,
   encoder: GPURenderPassEncoder | GPURenderBundleEncoder,
   draws: number[][],
   draw: (args: number[], at: number, drawIndex: number) => void,
 ): number {
   let count = 0;
-  encoder.setBindGroup(0, painting.bindGroup(hardwareRaster, 0));
+  encoder.setBindGroup(0, drawing.bindGroup(hardwareRasters.ids, 0));
   for (const [bin, args] of draws.entries()) {
-    encoder.setPipeline(binPipeline(painting, bin));
+    if (args.length > 0) encoder.setPipeline(binPipeline(drawing, bin));
     for (let at = 0; at < args.length; at += 4) draw(args, at, count++);
   }
   return count;
 }
 
 /** Records every draw anew. */
-export function drawDirect(painting: Painting): void {
-  hardwarePass(painting, 0, false, (pass) =>
-    recordDraws(painting, pass, listDraws(painting.store), (args, at) => pass.draw(args[at], 1, args[at + 2])),
+export function drawDirect(drawing: Drawing): void {
+  hardwarePass(drawing, 0, false, (pass) =>
+    recordDraws(drawing, pass, listDraws(drawing), (args, at) => pass.draw(args[at], 1, args[at + 2])),
   );
 }
 
@@ -55,19 +56,19 @@ export class DrawBundle {
 
   constructor(private readonly gpu: Gpu) {}
 
-  draw(painting: Painting): void {
+  draw(drawing: Drawing): void {
     const key = [
-      painting.store.drawVersion,
-      painting.plan.features,
-      painting.plan.code.displacements,
-      painting.bindGroup(hardwareRaster, 0),
+      drawing.store.drawVersion,
+      drawing.plan.features,
+      drawing.plan.code.displacements,
+      drawing.bindGroup(hardwareRasters.ids, 0),
     ];
     if (!this.recorded?.key.every((part, i) => part === key[i])) {
       this.dispose();
-      this.recorded = { key, ...this.record(painting) };
+      this.recorded = { key, ...this.record(drawing) };
     }
     const { bundle } = this.recorded;
-    hardwarePass(painting, 0, false, (pass) => {
+    hardwarePass(drawing, 0, false, (pass) => {
       pass.executeBundles([bundle]);
       return 1;
     });
@@ -78,10 +79,10 @@ export class DrawBundle {
     this.recorded = undefined;
   }
 
-  private record(painting: Painting): { bundle: GPURenderBundle; args: GPUBuffer } {
+  private record(drawing: Drawing): { bundle: GPURenderBundle; args: GPUBuffer } {
     const { device, resources, recorder } = this.gpu;
     const label = 'object draws';
-    const draws = listDraws(painting.store);
+    const draws = listDraws(drawing);
     const words = Uint32Array.from(draws.flat());
     const args = resources.buffer({
       label,
@@ -94,7 +95,7 @@ export class DrawBundle {
       colorFormats: [ID_FORMAT],
       depthStencilFormat: DEPTH_FORMAT,
     });
-    recorder.commands += recordDraws(painting, encoder, draws, (_args, _at, index) =>
+    recorder.commands += recordDraws(drawing, encoder, draws, (_args, _at, index) =>
       encoder.drawIndirect(args, index * 16),
     );
     return { bundle: encoder.finish({ label }), args };

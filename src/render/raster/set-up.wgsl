@@ -25,8 +25,8 @@ fn firstPixelCenter() -> vec2i {
 
 fn coverBox(lowest: vec2i, highest: vec2i) -> ScreenTriangle {
   var screen = NOTHING;
-  screen.low = max((lowest - firstPixelCenter() + SUBPIXELS - 1) >> vec2u(SUBPIXEL_BITS), vec2i(0));
-  screen.high = min((highest - firstPixelCenter()) >> vec2u(SUBPIXEL_BITS), vec2i(view.size) - 1);
+  screen.low = max((lowest - firstPixelCenter() + SUBPIXELS - 1) >> vec2u(SUBPIXEL_BITS), vec2i(0, i32(view.rows.x)));
+  screen.high = min((highest - firstPixelCenter()) >> vec2u(SUBPIXEL_BITS), vec2i(vec2u(view.size.x, view.rows.y)) - 1);
   screen.columnPixels = screen.high.y - screen.low.y + 1;
   return screen;
 }

@@ -6,18 +6,18 @@ fn mayShow(index: u32, depth: u32) -> bool {
 
 const HAS_ID_PASS = true;
 
-// Returns false if the fragment is known to be hidden. Finding out makes the thread wait, so it must be asked for.
-fn writePixel(index: u32, depth: u32, id: u32, isAsked: bool) -> bool {
+// Returns false if the fragment is known to be hidden. Finding out makes the thread wait, so only specks do.
+fn writePixel(index: u32, depth: u32, fragment: Sample) -> bool {
   let storedId = &visibility[index * 2u];
   let storedDepth = &visibility[index * 2u + 1u];
   if (isStage(STAGE_IDS) && view.debug == DEBUG_OVERDRAW) {
     atomicAdd(storedId, 1u);
   } else if (isStage(STAGE_IDS)) {
-    if (atomicLoad(storedDepth) == depth) { atomicMax(storedId, id); }
+    if (atomicLoad(storedDepth) == depth) { atomicMax(storedId, fragment.id); }
   } else if (isStage(STAGE_LATE) && view.usesHardware != 0u) {
     // The hardware's early result has been merged in, and its id must go when its depth does.
     if (atomicMax(storedDepth, depth) < depth) { atomicStore(storedId, 0u); }
-  } else if (isAsked && view.debug != DEBUG_OVERDRAW) {
+  } else if (fragment.isSpeck && view.debug != DEBUG_OVERDRAW) {
     return atomicMax(storedDepth, depth) <= depth;
   } else {
     atomicMax(storedDepth, depth);

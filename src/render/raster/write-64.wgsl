@@ -7,7 +7,7 @@ fn mayShow(index: u32, depth: u32) -> bool {
 
 const HAS_ID_PASS = false;
 
-fn writePixel(index: u32, depth: u32, id: u32, isAsked: bool) -> bool {
-  atomicStoreMax(&visibility[index], vec2u(id, depth));
+fn writePixel(index: u32, depth: u32, fragment: Sample) -> bool {
+  atomicStoreMax(&visibility[index], vec2u(fragment.id, depth));
   return true;
 }

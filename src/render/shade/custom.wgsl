@@ -27,7 +27,7 @@ fn customise(surface: Surface, triangle: Triangle, weights: Weights, local: vec3
     at.dx,
     at.dy,
     cornerUvs(triangle, 1u) * weights.at,
-    cornerColors(triangle) * weights.at * vec4f(tintOf(triangle.object), 1.0),
+    cornerColors(triangle) * weights.at * vec4f(tintOf(triangle.object.state), 1.0),
     pixel,
     indexInSet(triangle.object),
     weights.frontFacing,
@@ -41,5 +41,6 @@ fn customise(surface: Surface, triangle: Triangle, weights: Weights, local: vec3
   result.normal = directionOf(result.normal);
   result.metallic = saturate(result.metallic);
   result.roughness = saturate(result.roughness);
+  result.alpha = saturate(result.alpha);
   return result;
 }

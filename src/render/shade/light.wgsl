@@ -1,50 +1,58 @@
-// The BRDF of the glTF specification's appendix B, under a sun and a gradient of ambient light.
+// Sums the light that a surface sends to the eye: from the sun, the lights of its tile, and the environment.
 
-const DIELECTRIC_REFLECTANCE = 0.04;
-// Below this the sun's highlight is narrower than a pixel, and sparkles.
-const MIN_ROUGHNESS = 0.05;
-
-fn fresnel(normalIncidence: vec3f, grazing: vec3f, cosine: f32) -> vec3f {
-  let x = 1.0 - cosine;
-  return mix(normalIncidence, grazing, x * x * x * x * x);
+fn receiverOf(surface: Surface) -> Receiver {
+  // The detail that is drawn can lie this far within the true surface, which casts the shadow.
+  let slack = view.lodScale * select(1.0, dot(surface.position, view.forward), view.perspective == 1.0);
+  return Receiver(surface.position + facet.bulge, facet.normal, slack);
 }
 
-// GGX with height-correlated Smith masking, times pi, as light colours are divided by it.
-fn specularLobe(alpha: f32, nl: f32, nv: f32, nh: f32) -> f32 {
-  let alpha2 = alpha * alpha;
-  let spread = max(nh * nh * (alpha2 - 1.0) + 1.0, alpha2);
-  let masking = nl * sqrt(mix(nv * nv, 1.0, alpha2)) + nv * sqrt(mix(nl * nl, 1.0, alpha2));
-  return alpha2 / (spread * spread) * 0.5 / max(masking, 1e-6);
+fn sunlight(lobes: Lobes, surface: Surface) -> vec3f {
+  let light = reflected(lobes, view.sunDirection) * view.sunColor;
+  if (!WITH_SUN_SHADOWS || all(light == vec3f(0.0))) { return light; }
+  return light * sunVisibility(receiverOf(surface));
 }
 
-fn ambientFrom(direction: vec3f) -> vec3f {
-  return mix(view.groundColor, view.skyColor, saturate(direction.y * 0.5 + 0.5));
+// KHR_lights_punctual's falloff with distance and angle.
+fn lamplight(lobes: Lobes, surface: Surface, lamp: Light) -> vec3f {
+  var toLight = -lamp.direction;
+  var strength = 1.0 / PI;
+  if (lamp.kind != LIGHT_DIRECTIONAL) {
+    let offset = lamp.position - surface.position;
+    let square = max(dot(offset, offset), 1e-12);
+    let reach = square / (lamp.range * lamp.range);
+    if (reach >= 1.0) { return vec3f(0.0); }
+    toLight = offset * inverseSqrt(square);
+    strength *= (1.0 - reach * reach) / square;
+  }
+  if (lamp.kind == LIGHT_SPOT) {
+    let inside = saturate((-dot(toLight, lamp.direction) - lamp.cosOuter) / max(lamp.cosInner - lamp.cosOuter, 1e-4));
+    strength *= inside * inside;
+  }
+  let light = reflected(lobes, toLight) * lamp.color * strength;
+  if (!WITH_LAMP_SHADOWS || lamp.firstFace == NO_FACE || all(light == vec3f(0.0))) { return light; }
+  return light * lampVisibility(lamp, receiverOf(surface));
 }
 
-fn towardsEye(position: vec3f) -> vec3f {
-  return select(-view.forward, -directionOf(position + view.originFromEye), view.perspective == 1.0);
+fn tileLight(lobes: Lobes, surface: Surface, pixel: vec2u) -> vec3f {
+  let bin = binAt(pixel / LIGHT_TILE);
+  var sum = vec3f(0.0);
+  for (var page = 0u; page < summaryWords(); page++) {
+    for (var words = lists[bin + page]; words != 0u; words &= words - 1u) {
+      let word = page * 32u + firstTrailingBit(words);
+      for (var bits = lists[bin + summaryWords() + word]; bits != 0u; bits &= bits - 1u) {
+        sum += lamplight(lobes, surface, loadLight((word * 32u + firstTrailingBit(bits)) * QUADS_OF_LIGHT));
+      }
+    }
+  }
+  return sum;
 }
 
-fn light(surface: Surface) -> vec3f {
-  let n = surface.normal;
-  let toEye = towardsEye(surface.position);
-  let halfway = directionOf(toEye + view.sunDirection);
-  let nl = saturate(dot(n, view.sunDirection));
-  let nv = clamp(abs(dot(n, toEye)), 1e-4, 1.0);
-  let roughness = max(surface.roughness, MIN_ROUGHNESS);
-  let alpha = roughness * roughness;
-  let dielectric = vec3f(DIELECTRIC_REFLECTANCE);
-  let reflectance = mix(dielectric, surface.baseColor, surface.metallic);
-  let albedo = surface.baseColor * (1.0 - surface.metallic);
+fn exposed(light: vec3f) -> vec3f {
+  return clamp(light * view.exposure, vec3f(0.0), vec3f(MAX_HALF));
+}
 
-  let vh = saturate(dot(toEye, halfway));
-  let diffuse = albedo * (1.0 - fresnel(dielectric, vec3f(1.0), vh));
-  let specular = fresnel(reflectance, vec3f(1.0), vh) * specularLobe(alpha, nl, nv, saturate(dot(n, halfway)));
-  let direct = (diffuse + specular) * view.sunColor * nl;
-
-  // A rough surface reflects less at grazing angles, and from nearer its normal.
-  let reflected = fresnel(reflectance, max(vec3f(1.0 - roughness), reflectance), nv);
-  let mirrored = ambientFrom(mix(reflect(-toEye, n), n, alpha));
-  let ambient = albedo * (1.0 - reflected) * ambientFrom(n) + reflected * mirrored;
-  return direct + ambient * surface.occlusion + surface.emissive;
+fn light(lobes: Lobes, surface: Surface, pixel: vec2u, open: vec2f) -> vec3f {
+  var sum = sunlight(lobes, surface) + ambient(lobes, surface, open) + surface.emissive * (1.0 - lobes.coat);
+  if (WITH_LIGHTS) { sum += tileLight(lobes, surface, pixel); }
+  return exposed(sum);
 }

@@ -1,25 +1,75 @@
 import srgb from '../../gpu/srgb.wgsl';
 import { wgslConstants } from '../../gpu/struct.js';
+import { environmentLayout } from '../../scene/environment/maps.js';
+import { layerLayout } from '../layers/layout.js';
+import layers from '../layers/shade.wgsl';
 import { Feature } from '../layout.js';
-import { definePass, HARDWARE_TARGETS } from '../pass.js';
+import { placedLightSources } from '../lights/lights.js';
+import { type BindingName, definePass, HARDWARE_TARGETS } from '../pass.js';
+import develop from '../post/develop.wgsl';
+import picture from '../post/picture.wgsl';
+import toneMap from '../post/tone-map.wgsl';
 import nearest from '../raster/nearest.wgsl';
+import lookUp from '../shadows/look-up.wgsl';
+import visibility from '../shadows/visibility.wgsl';
 import { NO_DISPLACEMENT, triangleReads, triangleSources, VERTEX_FEATURES } from '../vertex/vertex.js';
+import { MIN_SHEEN_ALPHA } from './albedos.js';
+import ambient from './ambient.wgsl';
+import brdf from './brdf.wgsl';
 import debug from './debug.wgsl';
+import film from './film.wgsl';
+import finish from './finish.wgsl';
 import light from './light.wgsl';
-import means from './means.wgsl';
 import source from './shade.wgsl';
 import surface from './surface.wgsl';
-import toneMap from './tone-map.wgsl';
 
 /** The hook of a pass that has no user's surface function. */
 export const NO_SURFACE_CODE =
   'fn customise(surface: Surface, triangle: Triangle, weights: Weights, local: vec3f, pixel: vec2u) -> Surface { return surface; }\n';
 
+const hooks = wgslConstants({ SHADER: 0 }) + NO_DISPLACEMENT + NO_SURFACE_CODE;
+
+const reads: BindingName[] = [
+  ...triangleReads,
+  ...(['lists', 'albedos', 'environment', 'panorama', 'smoothSampler', 'placedLights'] as const),
+  ...(['sunMaps', 'sunShadows', 'lampMaps', 'lampShadows'] as const),
+];
+
+const sources = [
+  `const MIN_SHEEN_ALPHA = ${MIN_SHEEN_ALPHA};`,
+  ...triangleSources,
+  ...placedLightSources,
+  ...[environmentLayout, lookUp, visibility, toneMap, develop, surface, finish, film, brdf, ambient, light],
+];
+
+const features =
+  VERTEX_FEATURES |
+  Feature.TEXTURES |
+  Feature.NORMAL_MAPS |
+  Feature.SPECULAR |
+  Feature.CLEARCOAT |
+  Feature.SHEEN |
+  Feature.IRIDESCENCE |
+  Feature.ANISOTROPY |
+  Feature.ENVIRONMENT |
+  Feature.LIGHTS |
+  Feature.SUN_SHADOWS |
+  Feature.LAMP_SHADOWS;
+
 export const shade = definePass({
   label: 'shade',
-  reads: [...triangleReads, 'lists', 'lastMean', ...HARDWARE_TARGETS],
-  writes: ['visibility', 'picture', 'nextMean'],
-  features: Feature.TEXTURES | Feature.NORMAL_MAPS | VERTEX_FEATURES | Feature.DEBUG,
-  hooks: wgslConstants({ SHADER: 0 }) + NO_DISPLACEMENT + NO_SURFACE_CODE,
-  sources: [...triangleSources, nearest, srgb, means, surface, light, toneMap, debug, source],
+  reads: [...reads, 'openness', ...HARDWARE_TARGETS],
+  writes: ['visibility', 'picture', 'nextShaded'],
+  features: features | Feature.DEBUG | Feature.OCCLUSION | Feature.POST,
+  hooks,
+  sources: [...sources, nearest, srgb, picture, debug, source],
+});
+
+export const shadeLayers = definePass({
+  label: 'shade',
+  reads: [...reads, 'source', 'backdropSampler'],
+  writes: ['fragments'],
+  features: features | Feature.TRANSMISSION,
+  hooks,
+  sources: [...sources, layerLayout, layers],
 });

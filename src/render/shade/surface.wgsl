@@ -9,6 +9,32 @@ struct Surface {
   roughness: f32,
   occlusion: f32,
   unlit: bool,
+  // It counts only in a transparent material.
+  alpha: f32,
+}
+
+// What lighting needs to know of a surface's shape, besides its normal.
+struct Facet {
+  // The triangle's own, on the side that is seen.
+  normal: vec3f,
+  // To the smooth surface that the vertices' normals stand for, so that shadows do not show its facets (Hanika, 2021).
+  bulge: vec3f,
+  coatNormal: vec3f,
+  // The direction in which it is brushed.
+  grain: vec3f,
+}
+
+var<private> facet: Facet;
+
+fn shaderOf(id: u32) -> u32 {
+  return loadMaterial(objectOfSlot(id >> TRIANGLE_BITS).material).shader;
+}
+
+// In the mesh's space. Normals that a box shares around its corners stand for no curve, and count little.
+fn bulgeOf(local: mat3x3f, normals: mat3x3f, weights: vec3f) -> vec3f {
+  var bulge = vec3f(0.0);
+  for (var i = 0u; i < 3u; i++) { bulge += normals[i] * weights[i] * max(dot(local[i] - local * weights, normals[i]), 0.0) / max(dot(normals[i], normals[i]), 1e-20); }
+  return bulge * smoothstep(0.5, 0.8, min(dot(normals[0], normals[1]), dot(normals[0], normals[2])));
 }
 
 // `edges` are the triangle's two from its first corner, relative to the eye.
@@ -50,46 +76,73 @@ fn surfaceAt(id: u32, pixel: vec2u) -> Surface {
   let edges = axesOf(triangle.object.relativeFromLocal) * mat2x3f(local[1] - local[0], local[2] - local[0]);
   let material = loadMaterial(triangle.object.material);
 
-  let tint = tintOf(triangle.object);
+  let tint = tintOf(triangle.object.state);
+  let color = material.baseColor * (cornerColors(triangle) * weights.at);
+  let normals = mat3x3f(a.normal, b.normal, c.normal);
+  let normal = frontNormal(triangle, normals * weights.at, edges);
   var surface = Surface(
     vec4f(local[0], 1.0) * triangle.object.relativeFromLocal + edges * weights.at.yz,
-    frontNormal(triangle, mat3x3f(a.normal, b.normal, c.normal) * weights.at, edges),
-    material.baseColor.rgb * (cornerColors(triangle) * weights.at).rgb * tint,
+    normal,
+    color.rgb * tint,
     material.emissive * tint,
     material.metallic,
     material.roughness,
     1.0,
     hasState(triangle, IS_UNLIT),
+    color.a,
   );
+  startFinish(material);
+  facet.coatNormal = normal;
   if (isWidened(triangle) && !hasAttribute(triangle, HAS_NORMAL) && !surface.unlit) {
     // glTF asks that lines and points without normals show the sum of their colours, unlit.
     surface.unlit = true;
     surface.baseColor += surface.emissive;
   }
 
-  // A loop, so that the sampling code is compiled once and not five times.
+  // A loop, so that the sampling code is compiled once and not for each slot.
   for (var left = select(0u, material.textures, WITH_TEXTURES); left != 0u; left &= left - 1u) {
     let index = firstTrailingBit(left);
-    let slot = textureSlotOf(triangle.object.material, index);
+    let slot = loadTextureSlot(material.slots + countOneBits(material.textures ^ left) * QUADS_OF_TEXTURE_SLOT);
     let at = transformUv(slot, interpolateUv(cornerUvs(triangle, slot.uvSet), weights));
-    let texel = sampleTexture(slot.texture, at).rgb;
+    let texel = sampleTexture(slot.texture, at);
     switch (index) {
-      case BASE_COLOR_TEXTURE: { surface.baseColor *= texel; }
-      case EMISSIVE_TEXTURE: { surface.emissive *= texel; }
+      case BASE_COLOR_TEXTURE: {
+        surface.baseColor *= texel.rgb;
+        surface.alpha *= texel.a;
+      }
+      case EMISSIVE_TEXTURE: { surface.emissive *= texel.rgb; }
       case OCCLUSION_TEXTURE: { surface.occlusion = mix(1.0, texel.r, material.occlusionStrength); }
       case METALLIC_ROUGHNESS_TEXTURE: {
         surface.roughness *= texel.g;
         surface.metallic *= texel.b;
       }
-      default: {}
-      case NORMAL_TEXTURE: {
+      case NORMAL_TEXTURE, CLEARCOAT_NORMAL_TEXTURE: {
         if (!WITH_NORMAL_MAPS) { break; }
-        let bump = texel * 2.0 - 1.0;
-        let frame = tangentFrame(triangle, weights, edges, surface.normal, at);
-        surface.normal = directionOf(frame * bump.xy * material.normalScale + surface.normal * bump.z);
+        let isCoat = WITH_CLEARCOAT && index == CLEARCOAT_NORMAL_TEXTURE;
+        let bump = texel.rgb * 2.0 - 1.0;
+        let tilt = tangentFrame(triangle, weights, edges, normal, at) * bump.xy * select(material.normalScale, finish.clearcoatNormalScale, isCoat);
+        if (index == NORMAL_TEXTURE) { surface.normal = directionOf(tilt + normal * bump.z); }
+        if (isCoat) { facet.coatNormal = directionOf(tilt + normal * bump.z); }
       }
+      default: { if (WITH_FINISH) { applyFinishTexture(index, texel); } }
     }
   }
-  if (!weights.frontFacing && hasState(triangle, IS_TWO_SIDED) && !isWidened(triangle)) { surface.normal *= -1.0; }
+  applyGlossiness(&surface);
+  surface.alpha = select(1.0, saturate(surface.alpha), material.alphaMode == ALPHA_BLEND);
+  if (WITH_TRANSMISSION) { finish.thickness *= pow(max(abs(determinant(axesOf(triangle.object.relativeFromLocal))), 1e-36), 1.0 / 3.0); }
+  if (WITH_ANISOTROPY && finish.anisotropy > 0.0) {
+    let frame = tangentFrame(triangle, weights, edges, surface.normal, interpolateUv(cornerUvs(triangle, 0u), weights));
+    facet.grain = frame * vec2f(cos(finish.anisotropyRotation), sin(finish.anisotropyRotation));
+    // Without tangents or texture coordinates there is no direction to brush in.
+    finish.anisotropy *= length(frame[0]);
+  }
+
+  let side = select(1.0, -1.0, !weights.frontFacing && hasState(triangle, IS_TWO_SIDED) && !isWidened(triangle));
+  surface.normal *= side;
+  facet.coatNormal *= side;
+  if (WITH_SUN_SHADOWS || WITH_LAMP_SHADOWS) {
+    facet.normal = select(directionOf(cross(edges[0], edges[1])) * side, normal, isWidened(triangle));
+    facet.bulge = axesOf(triangle.object.relativeFromLocal) * bulgeOf(local, normals, weights.at) * saturate(side);
+  }
   return customise(surface, triangle, weights, local * weights.at, pixel);
 }

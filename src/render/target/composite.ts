@@ -4,8 +4,8 @@ import srgb from '../../gpu/srgb.wgsl';
 import { wgslConstants } from '../../gpu/struct.js';
 import type { Painting } from '../painting.js';
 import { type BindingName, definePass } from '../pass.js';
+import means from '../post/means.wgsl';
 import projection from '../projection.wgsl';
-import means from '../shade/means.wgsl';
 import source from './composite.wgsl';
 import type { Composite } from './target.js';
 
@@ -52,7 +52,13 @@ export function compositeVariant({ color, depth, isOver }: Composite, reversed: 
 
 /** Brings the last sample's mean into the view's area of its attachments, and leaves the rest. */
 export function composite(painting: Painting, attachments: Composite): void {
-  const { gpu, bindings, shots, current } = painting;
+  const {
+    gpu,
+    targets: { means },
+    history: { parity },
+    shots,
+    current,
+  } = painting;
   const { color, depth, resolve } = attachments;
   const targets: GPURenderPassDescriptor = {
     colorAttachments: [
@@ -65,12 +71,12 @@ export function composite(painting: Painting, attachments: Composite): void {
       stencilReadOnly: true,
     },
   };
-  bindings.lastMean = bindings.nextMean;
+
   gpu.recorder.renderPass(compositeProgram.label, targets, (encoder) => {
     const { x, y, width, height } = shots[0].area;
     encoder.setScissorRect(x, y, Math.min(width, color.width - x), Math.min(height, color.height - y));
     encoder.setPipeline(gpu.pipelines.render(compositeProgram, compositeVariant(attachments, current[0].reversed)));
-    encoder.setBindGroup(0, painting.bindGroup(compositeProgram, painting.sample % 2));
+    encoder.setBindGroup(0, painting.bindGroup(compositeProgram, parity, { lastMean: means[parity] }));
     encoder.draw(3);
     return 1;
   });

@@ -1,12 +1,8 @@
 import { checkInteger, invalid } from '../../check.js';
 import { DrawlessError } from '../../errors.js';
 import type { Gpu } from '../../gpu/gpu.js';
+import type { Size } from '../../gpu/sizes.js';
 import { TextureUsage } from '../../gpu/usage.js';
-
-export interface Size {
-  width: number;
-  height: number;
-}
 
 /** A rectangle of a target in pixels, from its top left corner. */
 export interface Viewport extends Size {
@@ -39,6 +35,8 @@ export interface Surface {
   readonly size: Size;
   /** Whether colours are stored without their alpha multiplied in. */
   readonly straightAlpha: boolean;
+  /** Whether nothing else can have drawn in it since the view did. */
+  readonly isPrivate?: boolean;
   /** What to composite into, if shading cannot write the target itself. */
   readonly composite?: Composite;
   texture(): GPUTexture;
@@ -145,5 +143,10 @@ function ownSurface(gpu: Gpu, { width, height }: Size): Surface {
   checkViewSize(gpu, { width: checkInteger('width', width, 1), height: checkInteger('height', height, 1) });
   const usage = TextureUsage.STORAGE_BINDING | TextureUsage.COPY_SRC;
   const texture = gpu.resources.texture({ label: 'picture', size: [width, height], format: FORMAT, usage });
-  return { ...textureSurface(texture), straightAlpha: true, dispose: () => gpu.frames.retire(texture) };
+  return {
+    ...textureSurface(texture),
+    straightAlpha: true,
+    isPrivate: true,
+    dispose: () => gpu.frames.retire(texture),
+  };
 }

@@ -1,8 +1,8 @@
 // What shading and users' code ask about an object's instance.
 
-fn tintOf(object: Object) -> vec3f {
-  if ((object.state & IS_TINTED) == 0u) { return vec3f(1.0); }
-  let tint = loadInstance(recordOf(object.state) * QUADS_OF_INSTANCE).tint;
+fn tintOf(state: u32) -> vec3f {
+  if ((state & IS_TINTED) == 0u) { return vec3f(1.0); }
+  let tint = loadInstance(recordOf(state) * QUADS_OF_INSTANCE).tint;
   return vec3f((vec3u(tint) >> vec3u(0u, 9u, 18u)) & vec3u(511u)) / 511.0 * exp2(f32(tint >> 27u) - f32(TINT_BIAS));
 }
 
@@ -11,6 +11,13 @@ fn indexInSet(object: Object) -> u32 {
   let record = recordOf(object.state);
   let first = loadAnchor(loadInstance(record * QUADS_OF_INSTANCE).anchor).firstInstance;
   return select(view.chunk.x * CHUNK_INSTANCES + record - first, 0u, first == NO_SET);
+}
+
+// Set by the pass that finds where things were in the last frame.
+var<private> isPast: bool;
+
+fn sceneTime() -> f32 {
+  return select(view.time, view.pastTime, isPast);
 }
 
 fn worldFromRelative(point: vec3f) -> vec3f {

@@ -1,7 +1,7 @@
 import { Cluster, Directory, Level, LodBounds } from '../../geometry/layout.js';
 import library from '../../scene/code/library.wgsl';
 import vertex from '../../scene/code/vertex.wgsl';
-import { Anchor, Instance, inTables, Joint, Material, Mesh, Pose, TextureSlot } from '../../scene/layout.js';
+import { Anchor, Instance, inTables, Joint, Material, Mesh, Physical, Pose, TextureSlot } from '../../scene/layout.js';
 import { textureLayout } from '../../scene/textures/layout.js';
 import pages from '../../scene/textures/pages.wgsl';
 import sample from '../../scene/textures/sample.wgsl';
@@ -19,7 +19,7 @@ import material from './material.wgsl';
 import triangle from './triangle.wgsl';
 
 export const instanceLoader = Instance.loaderFrom((at) => `instances[${at}]`);
-export const tableLoaders = [Anchor, Mesh, Pose, Joint, Level, Material, TextureSlot]
+export const tableLoaders = [Anchor, Mesh, Pose, Joint, Level, Material, Physical, TextureSlot]
   .map((record) => record.loaderFrom(inTables))
   .join('');
 

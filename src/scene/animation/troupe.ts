@@ -116,18 +116,18 @@ export class Troupe extends Updater {
     return address;
   }
 
-  override update(scene: SceneBindings): boolean {
+  override get isDue(): boolean {
     const { time, drawVersion } = this.store;
     // A posed mesh is a copy of the mesh's record, which changes when its levels arrive.
-    if (drawVersion !== this.posedFor.drawVersion || (time !== this.posedFor.time && this.players.playing > 0))
-      this.invalidate();
-    this.posedFor = { time, drawVersion };
-    return super.update(scene);
+    const { posedFor, players } = this;
+    return super.isDue || drawVersion !== posedFor.drawVersion || (time !== posedFor.time && players.playing > 0);
   }
 
   protected record({ tables }: SceneBindings): void {
     const { rig, players, blocks, blockQuads } = this;
-    const [seconds, fraction] = splitTime(this.store.time);
+    const { time, drawVersion } = this.store;
+    const [seconds, fraction] = splitTime(time);
+    this.posedFor = { time, drawVersion };
     const lists = {
       players: [players.address, players.count],
       nodes: rig.nodes,

@@ -21,7 +21,7 @@ export interface GpuCount {
 }
 
 /** The most that any pass around users' code has of its own. */
-const TAKEN_UNIFORMS = 3;
+const TAKEN_UNIFORMS = 5;
 
 export function isBuffer(value: unknown): value is GPUBuffer {
   return typeof (value as GPUBuffer | undefined)?.mapAsync === 'function';

@@ -41,7 +41,7 @@ export class Kernel<Field extends string> {
   dispatch(program: ComputeProgram, resources: Record<string, GPUBindingResource>, groups: number): void {
     const { recorder, pipelines } = this.gpu;
     this.bindGroups.validate(Object.values(resources));
-    const group = this.bindGroups.get(program, 0, { ...resources, job: this.job });
+    const group = this.bindGroups.get(program, 0, (name) => (name === 'job' ? this.job : resources[name]));
     const rows = Math.ceil(groups / MAX_GROUPS_ACROSS);
     if (groups > 0)
       recorder.dispatch(program.label, pipelines.compute(program, 0), group, Math.min(groups, MAX_GROUPS_ACROSS), rows);

@@ -19,10 +19,9 @@ fn aces(light: vec3f) -> vec3f {
 }
 
 fn toneMap(light: vec3f) -> vec3f {
-  let exposed = clamp(light * view.exposure, vec3f(0.0), vec3f(65504.0));
   switch (view.toneMap) {
-    case TONE_MAP_NEUTRAL: { return neutral(exposed); }
-    case TONE_MAP_ACES: { return aces(exposed); }
-    default: { return exposed; }
+    case TONE_MAP_NEUTRAL: { return neutral(light); }
+    case TONE_MAP_ACES: { return aces(light); }
+    default: { return light; }
   }
 }

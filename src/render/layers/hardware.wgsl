@@ -1,0 +1,6 @@
+@fragment
+fn layerFragment(corner: MaskedCorner) {
+  let opacity = opacityAt(corner);
+  let index = pixelAt(vec2u(corner.position.xy));
+  if (opacity > 0.0) { writePixel(index, bitcast<u32>(corner.position.z), Sample(corner.keys.x, corner.keys.z, opacity, false)); }
+}

@@ -1,0 +1,49 @@
+// Writes how open each pixel is to the environment, from the nearby records of both kinds that lie on its surface.
+
+// A room has light that no ray from outside brings. This much keeps it readable, with its corners from the horizons.
+const INDOOR_LIGHT = 0.14;
+
+fn openByHorizons(pixel: vec2u, plane: Plane) -> f32 {
+  // The average of each texel lies half a texel past it.
+  let place = (vec2f(pixel) - 1.0) * 0.5;
+  var sum = vec2f(0.0, 1e-4);
+  for (var i = 0; i < 4; i++) {
+    let corner = vec2i(floor(place)) + vec2i(i % 2, i / 2);
+    let texel = withinView(corner * 2) / 2u;
+    let stored = horizonAt(texel);
+    let near = 1.01 - abs(vec2f(corner) - place);
+    if (stored.distance > 0.0) { sum += vec2f(stored.occlusion, 1.0) * near.x * near.y * likeness(plane, pointOfPixel(texel * 2u, stored.distance)); }
+  }
+  return 1.0 - sum.x / sum.y;
+}
+
+// `otherwise` counts only where no record is like this surface.
+fn openByGathering(pixel: vec2u, plane: Plane, otherwise: f32) -> vec2f {
+  let place = (vec2f(pixel) - view.jitter) / f32(view.gatherStride);
+  var sum = vec3f(otherwise, otherwise, 1.0) * 1e-7;
+  for (var i = 0; i < 9; i++) {
+    let texel = vec2u(clamp(vec2i(round(place)) + vec2i(i % 3, i / 3) - 1, vec2i(0), vec2i(gatherSize()) - 1));
+    let record = gatheredAt(texel);
+    if (record.diffuse.y == 0.0) { continue; }
+    let near = saturate(1.5 - abs(vec2f(texel) - place));
+    let point = pointAt(vec2f(texel * view.gatherStride) + 0.5 + view.jitter, record.distance);
+    let weight = near.x * near.y * likeness(plane, point) * exp((dot(record.normal, plane.normal) - 1.0) * 6.0);
+    sum += vec3f(record.diffuse.x / record.diffuse.y, (record.mirror.x + 1e-6) / (record.mirror.y + 1e-6), 1.0) * weight;
+  }
+  return sum.xy / sum.z;
+}
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) thread: vec3u) {
+  let pixel = thread.xy;
+  if (any(pixel >= view.size) || depthOfPixel(pixel) == 0.0) { return; }
+  let plane = planeAt(pixel, distanceOfPixel(pixel));
+  let nearby = openByHorizons(pixel, plane);
+  var open = vec2f(nearby);
+  if (view.gatherShare > 0.0) {
+    let direct = openByGathering(pixel, plane, nearby);
+    // The maps are too coarse for the smallest creases, which the horizons have.
+    open = mix(open, min(direct + (1.0 - direct) * INDOOR_LIGHT * nearby, vec2f(nearby, 1.0)), view.gatherShare);
+  }
+  textureStore(nextOpenness, pixel, vec4f(open, 0.0, 0.0));
+}

@@ -1,0 +1,87 @@
+import { vec3d } from 'wgpu-matrix';
+import { dividedBy, type Size } from '../../gpu/sizes.js';
+import { environmentLayout } from '../../scene/environment/maps.js';
+import { directionsOf } from '../../scene/lighting.js';
+import { Stage } from '../layout.js';
+import type { Painting } from '../painting.js';
+import { definePass } from '../pass.js';
+import pixels from '../pixels.wgsl';
+import projection from '../projection.wgsl';
+import lookUp from '../shadows/look-up.wgsl';
+import type { ShadowMaps } from '../shadows/shadow-maps.js';
+import { cascadeSide, fitAndDraw, measureView } from '../shadows/shadows.js';
+import combine from './combine.wgsl';
+import gather from './gather.wgsl';
+import horizons from './horizons.wgsl';
+import plane from './plane.wgsl';
+import records from './records.wgsl';
+
+/** Each step of gathering draws this many directions, and this many cascades from each. */
+export const GATHER_DIRECTIONS = 4;
+export const GATHER_CASCADES = 2;
+/** A larger view gathers at every second pixel or fewer, which is still finer than the maps. */
+const MAX_GATHERED_PIXELS = 2 ** 20;
+
+const common = [environmentLayout, projection, pixels, plane, records];
+
+export const findHorizons = definePass({
+  label: 'horizons',
+  reads: ['visibility', 'horizons', 'gathered'],
+  writes: ['nextHorizons'],
+  sources: [...common, horizons],
+});
+
+export const combineOcclusion = definePass({
+  label: 'occlusion',
+  reads: ['visibility', 'horizons', 'gathered'],
+  writes: ['nextOpenness'],
+  sources: [...common, combine],
+});
+
+export const gatherOcclusion = definePass({
+  label: 'gather',
+  reads: ['visibility', 'horizons', 'job', 'maps', 'shadows'],
+  writes: ['gathered'],
+  sources: [...common, lookUp, gather],
+});
+
+export function gatherStride({ width, height }: Size): number {
+  return Math.ceil(Math.sqrt((width * height) / MAX_GATHERED_PIXELS));
+}
+
+export function gatherSide(size: Size): number {
+  return Math.min(cascadeSide(size), 512);
+}
+
+/** Writes `openness`, from the view's depths and from what has been gathered. */
+export function findOcclusion(painting: Painting): void {
+  const { size, targets } = painting;
+  const [raw, averaged] = targets.horizons;
+  painting.overPixels(findHorizons, 0, dividedBy(size, 2), { nextHorizons: raw });
+  painting.overPixels(findHorizons, Stage.AGAIN, dividedBy(size, 2), { horizons: raw, nextHorizons: averaged });
+  painting.overPixels(combineOcclusion, 0, size, { horizons: averaged, nextOpenness: painting.bindings.openness });
+}
+
+function overGathered(painting: Painting, maps: ShadowMaps, stage: number): void {
+  const size = dividedBy(painting.size, gatherStride(painting.size));
+  painting.overPixels(gatherOcclusion, stage, size, { job: maps.job, maps: maps.records, shadows: maps.view });
+}
+
+/** Call once the depths of a sample at the pixels' centres are whole. */
+export function startGathering(painting: Painting, maps: ShadowMaps): void {
+  measureView(painting);
+  overGathered(painting, maps, 0);
+}
+
+/** Adds the directions of one of `steps`. */
+export function gatherStep(painting: Painting, maps: ShadowMaps, step: number, steps: number): void {
+  const { lighting } = painting.shots[0];
+  const chosen = directionsOf(painting.store, lighting);
+  const directions = Array.from({ length: GATHER_DIRECTIONS }, (_, i) => {
+    const [x, y, z, weight] = chosen.at(step * GATHER_DIRECTIONS + i, steps * GATHER_DIRECTIONS);
+    return [...vec3d.rotateY([x, y, z], [0, 0, 0], (lighting.environmentRotation * Math.PI) / 180), weight];
+  }).flat();
+  maps.startJob({ directions, cascades: GATHER_CASCADES, lodError: painting.plan.lodError, keeps: 0, isStale: 1 });
+  fitAndDraw(painting, maps, Stage.AGAIN);
+  overGathered(painting, maps, Stage.AGAIN);
+}

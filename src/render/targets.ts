@@ -1,0 +1,124 @@
+// What a view has for each of its pixels, as far as its plan needs it.
+import { viewOf } from '../gpu/bind-groups.js';
+import type { Gpu } from '../gpu/gpu.js';
+import type { Resource } from '../gpu/resources.js';
+import { dividedBy, type Size } from '../gpu/sizes.js';
+import { BufferUsage, TextureUsage } from '../gpu/usage.js';
+import type { Job } from './batch.js';
+import { LAYER_BYTES } from './layers/layout.js';
+import { Feature } from './layout.js';
+import { placedLightsSize } from './lights/lights.js';
+import { GATHER_CASCADES, GATHER_DIRECTIONS, gatherSide, gatherStride } from './occlusion/occlusion.js';
+import type { Bindings } from './pass.js';
+import { borrowChain } from './post/blur.js';
+import { CASCADES, RECEIVER_WORDS } from './shadows/layout.js';
+import { ShadowMaps } from './shadows/shadow-maps.js';
+import { cascadeSide, LAMP_SIDE } from './shadows/shadows.js';
+
+/** Shadow views and transparent layers take turns with one buffer of at most this size. */
+const MAX_FRAGMENT_BYTES = 32 * 2 ** 20;
+
+export type Targets = ReturnType<typeof targetsFor>;
+
+function owning<T extends Resource>(gpu: Gpu, resources: T[]) {
+  for (const resource of resources) gpu.resources.target(resource);
+  const dispose = () => {
+    for (const resource of resources) gpu.frames.retire(resource);
+  };
+  return { resources, dispose };
+}
+
+/** What lasts from frame to frame. Gathering gets its memory when the view first rests. */
+function keptFor({ store, memory, plan, shot, steps }: Job) {
+  const { area, settings } = shot;
+  const has = (feature: number) => (plan.features & feature) !== 0;
+  const sizeKey = area.width * 2 ** 16 + area.height;
+  const maps = (label: string, isUsed: boolean, side: number, count: number) =>
+    memory.keep(label, isUsed && side * 2 ** 16 + count, (gpu) => new ShadowMaps(gpu, label, side, count));
+  const buffer = (label: string, size: number | false) =>
+    memory.keep(label, size, (gpu) =>
+      owning(gpu, [
+        gpu.resources.buffer({ label, size: Number(size), usage: BufferUsage.STORAGE | BufferUsage.COPY_DST }),
+      ]),
+    )?.resources[0];
+  const means = memory.keep('means', plan.keepsHistory && sizeKey, (gpu) => {
+    const usage = TextureUsage.TEXTURE_BINDING | TextureUsage.STORAGE_BINDING;
+    const descriptor = {
+      label: 'mean',
+      size: { width: area.width, height: area.height },
+      format: 'rgba32uint',
+      usage,
+    } as const;
+    memory.history.last = undefined;
+    return owning(gpu, [gpu.resources.texture(descriptor), gpu.resources.texture(descriptor)]);
+  });
+  memory.hasRested ||= steps.some(({ kind }) => kind === 'survey');
+  const gathers = has(Feature.OCCLUSION) && settings.refine > 0 && memory.hasRested;
+  const gathered = dividedBy(area, gatherStride(area));
+  return {
+    means: means?.resources,
+    sun: maps('sun shadows', has(Feature.SUN_SHADOWS), cascadeSide(area), CASCADES),
+    lamps: maps('lamp shadows', has(Feature.LAMP_SHADOWS), LAMP_SIDE, store.lights.faces.length),
+    sky: maps('sky shadows', gathers, gatherSide(area), GATHER_DIRECTIONS * GATHER_CASCADES),
+    gathered: buffer('gathered', gathers && gathered.width * gathered.height * 16),
+    receivers: buffer('receivers', (gathers || has(Feature.SUN_SHADOWS)) && RECEIVER_WORDS * 4),
+  };
+}
+
+/** `bindings` are the same for all passes. The rest change roles, and are bound by each pass as its own. */
+export function targetsFor(job: Job, views: number, hasMotion: boolean) {
+  const { store, plan, shot } = job;
+  const { gpu } = store;
+  const { area, settings, surface } = shot;
+  const has = (feature: number) => (plan.features & feature) !== 0;
+  const texture = (isUsed: boolean, label: string, format: GPUTextureFormat, size: Size = area) =>
+    isUsed ? viewOf(gpu.scratch.texture(label, size, format, TextureUsage.STORAGE_BINDING)) : undefined;
+  const pixels = area.width * area.height;
+  const half = dividedBy(area, 2);
+
+  const { means, sun, lamps, sky, gathered, receivers } = keptFor(job);
+  const mean = (i: number) =>
+    means ? viewOf(means[i]) : texture(settings.samples > 1 || (i === 1 && !!surface.composite), 'mean', 'rgba32uint');
+  const shadowBytes = [sun, lamps, sky].map((maps) =>
+    maps ? 4 * maps.side ** 2 * (plan.hardware ? 1 : maps.count) : 0,
+  );
+  const fragmentBytes = Math.max(...shadowBytes, has(Feature.LAYERS) ? pixels * LAYER_BYTES : 0);
+  const opaque = texture(has(Feature.POST), 'shaded', 'rgba16float');
+  const placedLights = texture(has(Feature.LIGHTS), 'placed lights', 'rgba32uint', placedLightsSize(store.lights.end));
+  const bindings = {
+    visibility: gpu.scratch.pixels('visibility', pixels * 8 * views),
+    // Each pass that uses it leaves it zeroed.
+    fragments:
+      fragmentBytes > 0 ? gpu.scratch.pixels('fragments', Math.min(fragmentBytes, MAX_FRAGMENT_BYTES)) : undefined,
+    nextShaded: opaque,
+    openness: texture(has(Feature.OCCLUSION), 'openness', 'rgba8unorm'),
+    lights: placedLights && store.lights.flush(),
+    placedLights,
+    nextLights: placedLights,
+    sunMaps: sun?.records,
+    sunShadows: sun?.view,
+    lampMaps: lamps?.records,
+    lampShadows: lamps?.view,
+    gathered,
+    receivers,
+  } satisfies Bindings;
+  return {
+    bindings,
+    sun,
+    lamps,
+    sky,
+    opaque,
+    /** With the transparent layers. */
+    shaded: texture(has(Feature.LAYERS), 'shaded', 'rgba16float') ?? opaque,
+    means: [mean(0), mean(1)],
+    motion: texture(hasMotion, 'motion', 'r32uint'),
+    horizons: [0, 1].map(() => texture(has(Feature.OCCLUSION), 'horizons', 'r32uint', half)),
+    backdrop: has(Feature.TRANSMISSION) ? borrowChain(gpu, 'backdrop', area) : undefined,
+    bloom: plan.bloom ? [borrowChain(gpu, 'bloom', half), borrowChain(gpu, 'bloom', half)] : [],
+  };
+}
+
+/** All that passes bind as their own. */
+export function ownedOf({ sky, shaded, means, motion, horizons, backdrop, bloom }: Targets): unknown[] {
+  return [sky, shaded, ...means, motion, ...horizons, backdrop?.all, ...bloom.map(({ all }) => all)];
+}

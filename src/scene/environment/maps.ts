@@ -1,0 +1,94 @@
+import { type Panorama, packPanorama } from '../../formats/panorama.js';
+import { viewOf } from '../../gpu/bind-groups.js';
+import type { Gpu } from '../../gpu/gpu.js';
+import { type ComputeProgram, readsTexture, sampler, writesTexture } from '../../gpu/program.js';
+import { wgslConstants } from '../../gpu/struct.js';
+import { TextureUsage } from '../../gpu/usage.js';
+import { levelSize } from '../textures/staging.js';
+import { Directions } from './directions.js';
+import panoramaSource from './panorama.wgsl';
+import source from './prefilter.wgsl';
+import { studio } from './studio.js';
+
+const CUBE_SIDE = 256;
+const CUBE_LEVELS = 5;
+
+export const environmentLayout = wgslConstants({ CUBE_SIDE, CUBE_LEVELS }) + panoramaSource;
+
+export const prefilter: ComputeProgram<'panorama' | 'smoothSampler' | 'cube'> = {
+  label: 'prefilter environment',
+  bindings: { panorama: readsTexture('float'), smoothSampler: sampler, cube: writesTexture('2d-array', 'rgba16float') },
+  code: () => environmentLayout + source,
+};
+
+/** Trilinear, and wrapping as a panorama does. */
+export function smoothSampler({ device }: Gpu): GPUSampler {
+  const filters = { magFilter: 'linear', minFilter: 'linear', mipmapFilter: 'linear' } as const;
+  return device.createSampler({ label: 'smooth', addressModeU: 'repeat', ...filters });
+}
+
+export function studioMaps(gpu: Gpu): EnvironmentMaps {
+  return new EnvironmentMaps(gpu, packPanorama(studio()));
+}
+
+/** A panorama on the GPU: as it is, for the sky, and as a cube with a level for each roughness. */
+export class EnvironmentMaps {
+  readonly scale: number;
+  readonly directions: Directions;
+  private readonly panorama: GPUTexture;
+  private readonly cube: GPUTexture;
+  private isFiltered = false;
+
+  constructor(
+    private readonly gpu: Gpu,
+    { width, height, levels, scale, coarse }: Panorama,
+  ) {
+    const { TEXTURE_BINDING, STORAGE_BINDING, COPY_DST } = TextureUsage;
+    this.scale = scale;
+    this.directions = new Directions(coarse);
+    this.panorama = gpu.resources.texture({
+      label: 'panorama',
+      size: [width, height],
+      mipLevelCount: levels.length,
+      format: 'rgb9e5ufloat',
+      usage: TEXTURE_BINDING | COPY_DST,
+    });
+    this.cube = gpu.resources.texture({
+      label: 'environment',
+      size: [CUBE_SIDE, CUBE_SIDE, 6],
+      mipLevelCount: CUBE_LEVELS,
+      format: 'rgba16float',
+      usage: TEXTURE_BINDING | STORAGE_BINDING,
+    });
+    for (const [mipLevel, texels] of levels.entries()) {
+      const size = levelSize(this.panorama, mipLevel);
+      const layout = { bytesPerRow: size[0] * 4 };
+      gpu.device.queue.writeTexture(
+        { texture: this.panorama, mipLevel },
+        texels as Uint32Array<ArrayBuffer>,
+        layout,
+        size,
+      );
+    }
+  }
+
+  /** Call in an open frame. The first call records the prefiltering. */
+  flush(): { panorama: GPUTextureView; environment: GPUTextureView } {
+    const { gpu, cube } = this;
+    const panorama = viewOf(this.panorama, 'all');
+    for (let level = 0; level < CUBE_LEVELS && !this.isFiltered; level++) {
+      const resources = { panorama, smoothSampler: gpu.once(smoothSampler), cube: viewOf(cube, level, '2d-array') };
+      const group = gpu.pipelines.bindGroup(prefilter, resources);
+      const groups = (CUBE_SIDE >> level) / 8;
+      gpu.recorder.transfer((recorder) =>
+        recorder.dispatch(prefilter.label, gpu.pipelines.compute(prefilter, 0), group, groups, groups, 6),
+      );
+    }
+    this.isFiltered = true;
+    return { panorama, environment: viewOf(cube, 'all', 'cube') };
+  }
+
+  dispose(): void {
+    for (const texture of [this.panorama, this.cube]) this.gpu.frames.retire(texture);
+  }
+}
