@@ -28,6 +28,7 @@ export type { LoadOptions, Progress, Source } from './scene/loader.js';
 export type { Material, MaterialOptions } from './scene/material.js';
 export type { Mesh } from './scene/mesh.js';
 export type { Model } from './scene/model.js';
+export type { ModelCamera } from './scene/model-cameras.js';
 export type { NodeOptions, SceneNode } from './scene/node.js';
 export type { PlacingCode } from './scene/placing/code-source.js';
 export type { Scene, SceneStats } from './scene/scene.js';

@@ -100,6 +100,16 @@ export interface LightFactors {
 
 export type LightData = LightFactors & { name: string | undefined; extras: unknown };
 
+export interface CameraData {
+  /** The node's, or else the camera's. */
+  name: string | undefined;
+  /** Vertical, in degrees. */
+  fov: number;
+  /** Null is perspective. */
+  orthoHeight: number | null;
+  near: number | null;
+}
+
 export interface EncodedImage {
   /** Where it is in the file, for messages. */
   label: string;
@@ -147,6 +157,8 @@ export type VertexArray = Exclude<keyof MeshData, 'indices' | 'topology'> | Skin
 export interface PartData {
   mesh: number;
   material: number;
+  /** Its material in each variant that gives it one. */
+  variants?: Map<number, number>;
 }
 
 /** A tree of nodes as parallel arrays. A parent comes before its children. */
@@ -155,7 +167,7 @@ export interface NodeData {
   parents: Int32Array;
   /** Sixteen numbers for each node. */
   matrices: Float64Array;
-  /** An index into `shapes`, or -1. */
+  /** An index into `shapes`, or -1. A hidden node has no shape and no light. */
   shapeIndices: Int32Array;
   names: (string | undefined)[];
   extras: Map<number, unknown>;
@@ -163,6 +175,7 @@ export interface NodeData {
   copies: Map<number, Float64Array>;
   skins: Map<number, SkinData>;
   lights: Map<number, LightData>;
+  cameras: Map<number, CameraData>;
   /** For a node that is animated, the parts of its transform and its morph weights. */
   rests: Map<number, Record<ChannelData['path'], number[]>>;
 }
@@ -194,6 +207,8 @@ export interface ModelData {
   /** How many went to the `MeshSink`. */
   meshCount: number;
   materials: MaterialData[];
+  /** The names of the sets of materials that it can wear. */
+  variants: string[];
   textures: { image: number; options: TextureOptions }[];
   images: EncodedImage[];
   /** The extensions that the file says it uses. */

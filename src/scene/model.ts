@@ -1,6 +1,6 @@
 import { mat4d } from 'wgpu-matrix';
 import { within } from '../errors.js';
-import { type Image, type ModelData, TEXTURE_SLOTS } from '../formats/model-data.js';
+import { type CameraData, type Image, type ModelData, TEXTURE_SLOTS } from '../formats/model-data.js';
 import { type Bounds, type Box, boxAround, emptyBounds, includeBox } from '../geometry/bounds.js';
 import type { FirstMesh } from '../geometry/pack.js';
 import { Animated } from './animation/animated.js';
@@ -13,8 +13,11 @@ import { Instances } from './instances.js';
 import { Light } from './lights/light.js';
 import { Material, type MaterialOptions } from './material.js';
 import { Mesh } from './mesh.js';
+import { type ModelCamera, placeCamera } from './model-cameras.js';
 import { drawnParts, restBoxes } from './model-parts.js';
+import { ModelVariants } from './model-variants.js';
 import { handleOf, SceneNode } from './node.js';
+import type { HeldNode } from './node-table.js';
 import type { SceneStore } from './store.js';
 import { Texture } from './textures/texture.js';
 
@@ -39,6 +42,8 @@ export class Model extends Animated {
   private readonly boxes: Box[];
   /** The scene's node for each of the file's. */
   private readonly created: Int32Array;
+  private readonly variantSet: ModelVariants;
+  private readonly heldCameras: [HeldNode, CameraData][] = [];
   private madeRig: Rig | undefined;
   private pose: ModelPose | undefined;
 
@@ -54,6 +59,7 @@ export class Model extends Animated {
     this.boxes = restBoxes(data, data.meshes);
     this.created = new Int32Array(nodes.parents.length);
     this.warnings = data.warnings;
+    this.variantSet = new ModelVariants(store, data.variants, this.meshes, this.materials);
     const root = store.nodes.create(parent, mat4d.identity(), {});
     this.root = handleOf(store, root);
     try {
@@ -61,6 +67,7 @@ export class Model extends Animated {
       const deformed = this.addNodes(root);
       for (const [node, light] of nodes.lights)
         this.lights.push(Light.add(store, { ...light, parent: handleOf(store, this.created[node]) }));
+      for (const [node, camera] of nodes.cameras) this.heldCameras.push([store.nodes.hold(this.created[node]), camera]);
       if (deformed.length > 0 || animations.length > 0)
         this.pose = new ModelPose(this.rig, root, this.created, deformed);
     } catch (error) {
@@ -71,6 +78,26 @@ export class Model extends Animated {
 
   get animations(): readonly Animation[] {
     return this.madeRig?.clips.animations ?? [];
+  }
+
+  /** The names of the file's other sets of materials. */
+  get variants(): readonly string[] {
+    return this.variantSet.names;
+  }
+
+  /** One for each node with a camera, placed by that node's `worldMatrix` as it is now. */
+  get cameras(): ModelCamera[] {
+    const { nodes } = this.store;
+    const living = this.heldCameras.filter(([held]) => nodes.lives(held));
+    if (living.length === 0) return [];
+    const bounds = this.bounds();
+    return living.map(([{ node }, camera]) => placeCamera(camera, nodes.worldMatrixOf(node), bounds));
+  }
+
+  /** Puts on a variant's materials, by name or index. Null goes back to the default ones. Crowds keep what they have. */
+  setVariant(variant: string | number | null): void {
+    SceneNode.indexIn(this.store, this.root);
+    this.variantSet.choose(variant);
   }
 
   /** The first node with this name. */
@@ -93,15 +120,16 @@ export class Model extends Animated {
     this.pose?.drive(false);
   }
 
-  /** Adds many copies of the model as its file has it, which share its meshes and play their own animations. */
+  /** Adds copies of the file's meshes, in the current variant. They share the meshes and play their own animations. */
   addInstances(options: CrowdOptions): Crowd {
     const rig = this.rig.check();
-    const parts = [...drawnParts(this.data)].map(({ node, mesh, material, matrix, modelFromPart }) => {
+    const parts = [...drawnParts(this.data)].map((part) => {
+      const { node, mesh, matrix, modelFromPart } = part;
       const bounds = emptyBounds();
       includeBox(bounds, this.boxes[mesh], modelFromPart);
       const box = bounds.min[0] < Infinity ? boxAround(bounds) : this.boxes[mesh];
       const fixture = rig.fixtureOf(this.data.nodes.skins.has(node) ? -1 : node, matrix);
-      return { ...this.posedPart(node, mesh), material: this.materials[material], fixture, box };
+      return { ...this.posedPart(node, mesh), material: this.variantSet.materialOf(part), fixture, box };
     });
     return new Crowd(rig, parts, options);
   }
@@ -184,6 +212,7 @@ export class Model extends Animated {
           table.makeSet(drawnBy, part, count, copies);
           new Instances(store, drawnBy);
         }
+        this.variantSet.add(shapes[shape][offset], drawnBy, copies ? 0 : offset, count);
         if (part.mesh.deformation)
           deformed.push({
             ...this.posedPart(i, shapes[shape][offset].mesh),

@@ -37,6 +37,12 @@ export interface NodeInfo {
   handle?: { invalidate(): void };
 }
 
+/** A node that the user may since have removed, and whose index may be another's by now. */
+export interface HeldNode {
+  node: number;
+  info: NodeInfo;
+}
+
 /** The node hierarchy, in flat arrays. Nodes are known by their index, and arguments are not checked here. */
 export class NodeTable {
   readonly info: NodeInfo[] = [{}];
@@ -87,6 +93,14 @@ export class NodeTable {
       this.freeNodes.push(node);
     }
     for (const run of removers) run();
+  }
+
+  hold(node: number): HeldNode {
+    return { node, info: this.info[node] };
+  }
+
+  lives({ node, info }: HeldNode): boolean {
+    return this.info[node] === info;
   }
 
   /** `run` is called after the node is removed. */

@@ -41,20 +41,18 @@ const SUPPORTED = [
   'KHR_materials_specular',
   'KHR_materials_transmission',
   'KHR_materials_unlit',
+  'KHR_materials_variants',
   'KHR_materials_volume',
   'KHR_mesh_quantization',
   'KHR_meshopt_compression',
+  'KHR_node_visibility',
   'KHR_texture_basisu',
   'KHR_texture_transform',
 ];
 
-/** These change only how surfaces are lit, so a model that requires one still has its shape, and is loaded. */
-const APPROXIMATED = /^KHR_materials_variants$/;
-
-/** Refuses a file that needs more than this reader knows. Returns warnings about the rest. */
-export function checkCompatibility({ asset, ...json }: Json): string[] {
+/** Refuses a file that needs more than this reader knows. */
+export function checkCompatibility({ asset, ...json }: Json): void {
   const extensionsRequired = list(json.extensionsRequired, 'extensionsRequired');
-  const extensionsUsed = list(json.extensionsUsed, 'extensionsUsed');
   if (typeof asset?.version !== 'string') throw broken('it is not glTF: its JSON has no asset.version');
   if (!/^2\.\d+$/.test(asset.version) || (asset.minVersion ?? '2.0') !== '2.0') {
     throw new DrawlessError(
@@ -62,13 +60,11 @@ export function checkCompatibility({ asset, ...json }: Json): string[] {
       `it needs glTF ${asset.minVersion ?? asset.version}, and Drawless reads 2.0`,
     );
   }
-  const unknown = extensionsRequired.filter((name) => !SUPPORTED.includes(name) && !APPROXIMATED.test(name));
+  const unknown = extensionsRequired.filter((name) => !SUPPORTED.includes(name));
   if (unknown.length > 0) {
     throw new DrawlessError(
       'unsupported-file',
       `it requires ${unknown.join(' and ')}, which Drawless does not support`,
     );
   }
-  const ignored = extensionsUsed.filter((name) => APPROXIMATED.test(name));
-  return ignored.map((name) => `${name} is not applied: the core material and lighting stand in for it`);
 }

@@ -60,9 +60,15 @@ const LAYOUTS: Record<string, Layout> = {
 
 export type TextureInfos = Partial<Record<TextureSlot, GLTF.IMaterialNormalTextureInfo>>;
 
-export function readMaterialExtensions(material: GLTF.IMaterial): { factors: PhysicalFactors; infos: TextureInfos } {
-  const factors: Record<string, unknown> = {};
+export function extendedTexturesOf(material: GLTF.IMaterial): TextureInfos {
   const infos: TextureInfos = {};
+  for (const [name, { textures = [] }] of Object.entries(LAYOUTS))
+    for (const slot of textures) infos[slot] = extension<TextureInfos>(material, name)?.[slot];
+  return infos;
+}
+
+export function extendedFactorsOf(material: GLTF.IMaterial): PhysicalFactors {
+  const factors: Record<string, unknown> = {};
   for (const [name, layout] of Object.entries(LAYOUTS)) {
     const given = extension<Record<string, unknown>>(material, name);
     if (!given) continue;
@@ -73,9 +79,8 @@ export function readMaterialExtensions(material: GLTF.IMaterial): { factors: Phy
       if (value === undefined || value === null || (option === 'attenuationDistance' && value === 0)) continue;
       factors[option] = clamped(option as NumericFactor, isWhole ? from : Object.keys(from).join(' with '), value);
     }
-    for (const slot of layout.textures ?? []) infos[slot] = given[slot] as TextureInfos[TextureSlot];
   }
-  return { factors: { ...factors, clearcoatNormalScale: infos.clearcoatNormalTexture?.scale }, infos };
+  return { ...factors, clearcoatNormalScale: extendedTexturesOf(material).clearcoatNormalTexture?.scale };
 }
 
 function clamped(option: NumericFactor, property: string, value: unknown): unknown {

@@ -8,7 +8,12 @@ import {
   type TextureSlot,
 } from '../model-data.js';
 import { entry, extension, type Json } from './document.js';
-import { readMaterialExtensions, SPECULAR_GLOSSINESS, type TextureInfos } from './material-extensions.js';
+import {
+  extendedFactorsOf,
+  extendedTexturesOf,
+  SPECULAR_GLOSSINESS,
+  type TextureInfos,
+} from './material-extensions.js';
 
 interface TextureTransform {
   offset?: number[];
@@ -70,10 +75,19 @@ export class TextureList {
   }
 }
 
-/** The material, and which of the file's sets of texture coordinates it reads. A mesh keeps the first two. */
-export function readMaterial(material: GLTF.IMaterial, label: string, list: TextureList) {
+/** The sets of the file's texture coordinates that a material reads. */
+export function uvSetsReadBy(material: GLTF.IMaterial): number[] {
+  return textureUsesOf(material).map(({ set }) => set);
+}
+
+/** Which two of the file's sets a mesh keeps, given those that its materials read. */
+export function chooseUvSets(read: number[]): number[] {
+  return read.every((set) => set < 2) ? [0, 1] : [...new Set(read)].slice(0, 2);
+}
+
+/** The material, for meshes that keep `uvSets`. */
+export function readMaterial(material: GLTF.IMaterial, label: string, list: TextureList, uvSets: number[]) {
   const pbr = coreOf(material);
-  const extended = readMaterialExtensions(material);
   const strength = extension<{ emissiveStrength?: number }>(material, 'KHR_materials_emissive_strength');
   const alphaMode = checkChoice('alphaMode', material.alphaMode ?? 'OPAQUE', ['OPAQUE', 'MASK', 'BLEND']);
   const unit = (value = 1) => Math.min(Math.max(value, 0), 1);
@@ -91,34 +105,36 @@ export function readMaterial(material: GLTF.IMaterial, label: string, list: Text
     alphaCutoff: checkNumber('alphaCutoff', material.alphaCutoff ?? 0.5, 0),
     doubleSided: material.doubleSided,
     unlit: extension(material, 'KHR_materials_unlit') !== undefined,
-    ...extended.factors,
+    ...extendedFactorsOf(material),
   };
+  const warnings: string[] = [];
+  for (const { slot, index, set, transform } of textureUsesOf(material)) {
+    const uvSet = uvSets.indexOf(set);
+    const texture = uvSet >= 0 ? list.use(index, slot) : undefined;
+    if (texture === undefined)
+      warnings.push(
+        `${label} loses its ${slot}: it ${uvSet >= 0 ? 'has no image in a known format' : 'reads a third set of coordinates'}`,
+      );
+    if (texture !== undefined) data[slot] = { texture, uvSet: uvSet as 0 | 1, ...transform };
+  }
+  return { data, warnings };
+}
+
+function textureUsesOf(material: GLTF.IMaterial) {
+  const pbr = coreOf(material);
   const infos: TextureInfos = {
     baseColorTexture: pbr.baseColorTexture,
     normalTexture: material.normalTexture,
     metallicRoughnessTexture: pbr.metallicRoughnessTexture,
     emissiveTexture: material.emissiveTexture,
     occlusionTexture: material.occlusionTexture,
-    ...extended.infos,
+    ...extendedTexturesOf(material),
   };
-  const uses = (Object.entries(infos) as [TextureSlot, GLTF.ITextureInfo | undefined][]).flatMap(([slot, info]) => {
+  return (Object.entries(infos) as [TextureSlot, GLTF.ITextureInfo | undefined][]).flatMap(([slot, info]) => {
     if (!info) return [];
     const { texCoord, offset, rotation, scale } = extension<TextureTransform>(info, 'KHR_texture_transform') ?? {};
     return { slot, index: info.index, set: texCoord ?? info.texCoord ?? 0, transform: { offset, rotation, scale } };
   });
-  const read = [...new Set(uses.map(({ set }) => set))];
-  const uvSets = read.every((set) => set < 2) ? [0, 1] : read;
-  const warnings: string[] = [];
-  for (const { slot, index, set, transform } of uses) {
-    const uvSet = uvSets.indexOf(set);
-    const texture = uvSet < 2 ? list.use(index, slot) : undefined;
-    if (texture === undefined)
-      warnings.push(
-        `${label} loses its ${slot}: it ${uvSet < 2 ? 'has no image in a known format' : 'reads a third set of coordinates'}`,
-      );
-    if (texture !== undefined) data[slot] = { texture, uvSet: uvSet as 0 | 1, ...transform };
-  }
-  return { data, uvSets, warnings };
 }
 
 /** In a material with specular-glossiness, the core part is only for readers that lack it. */

@@ -1,10 +1,11 @@
 import type { GLTF } from '@gltf-transform/core';
 import { mat4d, quatd, vec3d } from 'wgpu-matrix';
-import { within } from '../../errors.js';
+import { messageOf, within } from '../../errors.js';
 import { toMatrix } from '../../geometry/transform.js';
 import type { ModelData, NodeData, SkinData } from '../model-data.js';
 import type { Accessors } from './accessors.js';
 import { readAnimations } from './animations.js';
+import { readCamera } from './cameras.js';
 import { broken, entry, extension, type Json, list } from './document.js';
 import { readLight } from './lights.js';
 import { readSkin } from './skins.js';
@@ -41,15 +42,20 @@ export function readNodes(
     copies: new Map(),
     skins: new Map(),
     lights: new Map(),
+    cameras: new Map(),
     rests: new Map(),
   };
   const nodes = order.map((index) => entry(json.nodes, index, 'node'));
   const animations = readAnimations(json, accessors, placeOf, warnings);
   const channels = animations.flatMap((animation) => animation.channels);
   const morphed = new Set(channels.flatMap(({ node, path }) => (path === 'weights' ? node : [])));
+  const hidden: boolean[] = [];
+  for (const [at, node] of nodes.entries())
+    hidden[at] =
+      hidden[parents[at]] || extension<{ visible?: boolean }>(node, 'KHR_node_visibility')?.visible === false;
   // Meshes come first, so that workers pack them during the rest.
   nodes.forEach((node, at) => {
-    data.shapeIndices[at] = node.mesh === undefined ? -1 : shapeOf(node, morphed.has(at));
+    data.shapeIndices[at] = node.mesh === undefined || hidden[at] ? -1 : shapeOf(node, morphed.has(at));
   });
   nodes.forEach((node, at) => {
     data.names.push(typeof node.name === 'string' ? node.name : undefined);
@@ -57,16 +63,22 @@ export function readNodes(
     within(`node ${order[at]}`, () => {
       const { matrix, translation: position, rotation, scale } = node;
       toMatrix({ matrix, position, rotation, scale }, data.matrices.subarray(at * 16, at * 16 + 16));
+      if (hidden[at]) return;
       const copies = readCopies(node, accessors);
       if (copies) data.copies.set(at, copies);
       const light = readLight(json, node);
       if (light) data.lights.set(at, light);
     });
+    try {
+      if (node.camera !== undefined) data.cameras.set(at, readCamera(json, node));
+    } catch (error) {
+      warnings.push(`node ${order[at]} loses its camera: ${messageOf(error)}`);
+    }
   });
 
   const skins = new Map<number, SkinData>();
   for (const [at, { skin, mesh }] of nodes.entries()) {
-    if (skin === undefined || mesh === undefined) continue;
+    if (skin === undefined || mesh === undefined || hidden[at]) continue;
     if (
       !json.meshes?.[mesh].primitives.some(
         ({ attributes }) => attributes.JOINTS_0 !== undefined && attributes.WEIGHTS_0 !== undefined,

@@ -5,11 +5,12 @@ import { Accessors } from './accessors.js';
 import { targetCountOf } from './animations.js';
 import { openBuffers, type ReadUri } from './buffers.js';
 import { openContainer } from './container.js';
-import { broken, checkCompatibility, entry, type Json } from './document.js';
+import { broken, checkCompatibility, entry, type Json, list } from './document.js';
 import { drawsAnything } from './finish-mesh.js';
-import { readMaterial, TextureList } from './materials.js';
+import { chooseUvSets, readMaterial, TextureList, uvSetsReadBy } from './materials.js';
 import { readNodes } from './nodes.js';
-import { type Attribute, attributesFor, type Pose, readPrimitive } from './primitives.js';
+import { attributesFor, type Pose, readPrimitive } from './primitives.js';
+import { readMappings, readVariantNames } from './variants.js';
 
 /** Reads one scene of a glTF or GLB file, and only what that scene uses. */
 export async function readGltf(
@@ -19,7 +20,9 @@ export async function readGltf(
   scene?: number,
 ): Promise<ModelData> {
   const { json, binary } = openContainer(bytes);
-  const warnings = checkCompatibility(json);
+  checkCompatibility(json);
+  const extensions = list(json.extensionsUsed, 'extensionsUsed');
+  const warnings: string[] = [];
   const accessors = new Accessors(json, await openBuffers(json, binary, readUri));
   const parts = new PartReader(json, accessors, sink);
   const { nodes, animations } = readNodes(
@@ -32,16 +35,16 @@ export async function readGltf(
   sink.flush();
   const images = await Promise.all(parts.textures.images.map((index) => readImage(json, index, accessors, readUri)));
 
-  const { shapes, meshCount, materials } = parts;
+  const { shapes, meshCount, materials, variants } = parts;
   if (meshCount === 0) warnings.push('its scene has nothing to draw');
   const { textures } = parts.textures;
-  const extensions = json.extensionsUsed ?? [];
   return {
     nodes,
     animations,
     shapes,
     meshCount,
     materials,
+    variants,
     textures,
     images,
     extensions,
@@ -54,10 +57,12 @@ class PartReader {
   readonly shapes: PartData[][] = [];
   meshCount = 0;
   readonly materials: MaterialData[] = [];
+  readonly variants: string[];
   readonly textures: TextureList;
   readonly warnings: string[] = [];
   private readonly shapeByKey = new Map<number | string | undefined, number>();
-  private readonly materialByIndex = new Map<number | undefined, { material: number; attributes: Attribute[] }>();
+  private readonly materialByKey = new Map<string, number>();
+  private readonly uvSetsByMaterial = new Map<number | undefined, number[]>();
 
   constructor(
     private readonly json: Json,
@@ -65,6 +70,7 @@ class PartReader {
     private readonly sink: MeshSink,
   ) {
     this.textures = new TextureList(json);
+    this.variants = readVariantNames(json);
   }
 
   shapeOf(node: GLTF.INode, isMorphed: boolean): number {
@@ -95,22 +101,37 @@ class PartReader {
     if (primitive.attributes.POSITION === undefined) return undefined;
     const { count } = entry(this.json.accessors, primitive.indices ?? primitive.attributes.POSITION, 'accessor');
     if (!drawsAnything(primitive.mode ?? 4, count)) return undefined;
-    const { material, attributes } = this.materialOf(primitive.material);
-    this.sink.add(readPrimitive(this.accessors, primitive, label, attributes, pose));
-    return { material, mesh: this.meshCount++ };
+    const mappings = [...readMappings(primitive, this.variants.length)];
+    const worn = [primitive.material, ...mappings.map(([, index]) => index)];
+    const uvSets = chooseUvSets(worn.flatMap((index) => this.uvSetsOf(index)));
+    const [material, ...others] = worn.map((index) => this.materialOf(index, uvSets));
+    const variants = others.length > 0 ? new Map(mappings.map(([variant], i) => [variant, others[i]])) : undefined;
+    this.sink.add(readPrimitive(this.accessors, primitive, label, attributesFor(uvSets), pose));
+    return { material, variants, mesh: this.meshCount++ };
   }
 
-  private materialOf(index: number | undefined) {
-    let found = this.materialByIndex.get(index);
-    if (!found) {
-      const label = `material ${index}`;
-      const material = index === undefined ? {} : entry(this.json.materials, index, 'material');
-      const { data, uvSets, warnings } = within(label, () => readMaterial(material, label, this.textures));
+  private uvSetsOf(index: number | undefined): number[] {
+    if (!this.uvSetsByMaterial.has(index)) this.uvSetsByMaterial.set(index, this.withMaterial(index, uvSetsReadBy));
+    return this.uvSetsByMaterial.get(index) as number[];
+  }
+
+  /** A material is read again for meshes that keep other sets of coordinates. */
+  private materialOf(index: number | undefined, uvSets: number[]): number {
+    const key = `${index} ${uvSets}`;
+    if (!this.materialByKey.has(key)) {
+      const { data, warnings } = this.withMaterial(index, (material, label) =>
+        readMaterial(material, label, this.textures, uvSets),
+      );
       this.warnings.push(...warnings);
-      found = { material: this.materials.push(data) - 1, attributes: attributesFor(uvSets) };
-      this.materialByIndex.set(index, found);
+      this.materialByKey.set(key, this.materials.push(data) - 1);
     }
-    return found;
+    return this.materialByKey.get(key) as number;
+  }
+
+  private withMaterial<T>(index: number | undefined, read: (material: GLTF.IMaterial, label: string) => T): T {
+    const label = `material ${index}`;
+    const material = index === undefined ? {} : entry(this.json.materials, index, 'material');
+    return within(label, () => read(material, label));
   }
 }
 

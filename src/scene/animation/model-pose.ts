@@ -1,12 +1,7 @@
+import type { HeldNode } from '../node-table.js';
 import type { SceneStore } from '../store.js';
 import type { Rig } from './rig.js';
 import { type PosedPart, Troupe } from './troupe.js';
-
-/** A node of the scene's, which the user may since have removed. */
-interface Held {
-  node: number;
-  info: object;
-}
 
 /** `count` instances from `offset` on, of the scene's node `drawnBy`, are of this part. */
 export type DrawnPosedPart = PosedPart & { drawnBy: number; offset: number; count: number };
@@ -15,19 +10,18 @@ export type DrawnPosedPart = PosedPart & { drawnBy: number; offset: number; coun
 export class ModelPose {
   readonly troupe: Troupe;
   private readonly store: SceneStore;
-  private readonly moving: Held[];
-  private readonly posed: Held[];
+  private readonly moving: HeldNode[];
+  private readonly posed: HeldNode[];
   /** While it drives the moving nodes, the anchors in their parents that they are linked to. */
   private links: number[] = [];
 
   /** `created` has the scene's node for each of the model's. */
   constructor(rig: Rig, root: number, created: Int32Array, parts: DrawnPosedPart[]) {
     const { nodes, instances } = rig.store;
-    const hold = (node: number) => ({ node, info: nodes.info[node] });
     this.store = rig.store;
     this.troupe = new Troupe(rig, parts, 1);
-    this.moving = rig.moving.map((node) => hold(created[node]));
-    this.posed = parts.map(({ drawnBy }) => hold(drawnBy));
+    this.moving = rig.moving.map((node) => nodes.hold(created[node]));
+    this.posed = parts.map(({ drawnBy }) => nodes.hold(drawnBy));
     for (const [i, { drawnBy, offset, count }] of parts.entries())
       instances.pose(nodes.instancesOf(drawnBy)[0] + offset, count, this.troupe.posedMeshOf(i), 0);
     nodes.onRemove(root, () => this.dispose());
@@ -39,7 +33,7 @@ export class ModelPose {
     const old = this.links;
     this.links = [];
     for (const [i, held] of this.moving.entries()) {
-      if (!this.lives(held)) continue;
+      if (!nodes.lives(held)) continue;
       const parent = isOn ? spaces.anchorFor(nodes.spaceOf(nodes.parentOf(held.node)), 0, 0, 0) : undefined;
       if (parent) {
         parent.users++;
@@ -55,11 +49,7 @@ export class ModelPose {
     const { nodes, instances } = this.store;
     this.drive(false);
     for (const held of this.posed)
-      if (this.lives(held) && instances.hasPosed(...nodes.instancesOf(held.node))) nodes.remove(held.node);
+      if (nodes.lives(held) && instances.hasPosed(...nodes.instancesOf(held.node))) nodes.remove(held.node);
     this.troupe.dispose();
-  }
-
-  private lives({ node, info }: Held): boolean {
-    return this.store.nodes.info[node] === info;
   }
 }
