@@ -10,6 +10,7 @@ import { median } from './statistics.js';
 const ENGINES = {
   drawless: () => import('./engines/drawless.js'),
   three: () => import('./engines/three.js'),
+  'three-lit': () => import('./engines/three-lit.js'),
   babylon: () => import('./engines/babylon.js'),
   playcanvas: () => import('./engines/playcanvas.js'),
 };
@@ -18,6 +19,8 @@ const PASS_FRAMES = 30;
 const MIN_RUN_MS = 250;
 const WARM_UP_MS = 1000;
 const PICTURE_FRAME = 21;
+/** Frames before a lit scene's picture, for temporal anti-aliasing to settle. */
+const LIT_RUN_UP = 12;
 /** A scene's time follows from the frame, so that all engines draw the same poses. */
 const FRAME_SECONDS = 1 / 60;
 
@@ -30,6 +33,7 @@ function submit(frame) {
   engine.aim(description.cameras(frame));
   engine.setTime?.(frame * FRAME_SECONDS);
   if (description.moving) engine.move(description.matrices(frame));
+  if (description.lights) engine.moveLights(description.lights.positions(frame));
   return engine.render();
 }
 
@@ -45,7 +49,7 @@ async function waitedFrame(frame) {
 }
 
 async function takePicture() {
-  for (const frame of [PICTURE_FRAME - 1, PICTURE_FRAME]) await waitedFrame(frame);
+  for (let left = description.lit ? LIT_RUN_UP : 1; left >= 0; left--) await waitedFrame(PICTURE_FRAME - left);
   const { data, ...size } = await readTexture(engine.device, engine.picture());
   return {
     data: await sharp(data, { raw: { ...size, channels: 4 } })

@@ -73,7 +73,7 @@ async function measure(scene) {
     const picturePath = pictures && join(pictures, `${scene}-${row.engine}-${row.mode}.png`);
     // Drawless's modes share one picture at full detail.
     const reference = join(references, `${scene} ${row.engine} ${row.engine === 'drawless' ? '' : row.mode}`);
-    const referencePath = quality && !SCENES[scene].tooLargeForFullDetail && reference;
+    const referencePath = quality && !SCENES[scene].lacksReference && reference;
     const details = await ask('finish', { picturePath, referencePath });
     for (const field of ['frameMs', 'cpuMs', 'latencyMs']) row[field] = row.error ? null : median(runs, field);
     Object.assign(row, details, { size: `${size.width}x${size.height}` });
@@ -88,7 +88,7 @@ async function measure(scene) {
 }
 
 function printTable(rows) {
-  const line = (name, ...cells) => console.log(name.padEnd(26) + cells.map((cell) => cell.padStart(13)).join(''));
+  const line = (name, ...cells) => console.log(name.padEnd(34) + cells.map((cell) => cell.padStart(13)).join(''));
   console.log(`\n${rows[0].scene}, ${rows[0].size}, on ${rows.find((row) => row.adapter)?.adapter}`);
   line('', 'frame ms', 'x best peer', 'CPU ms', 'latency ms', 'GPU MB', 'error', 'first ms', 'upload B');
   for (const {

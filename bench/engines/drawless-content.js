@@ -37,9 +37,17 @@ async function addCrowd(scene, { file, copies, ground }) {
   return { meshes: model.meshes };
 }
 
+async function addModel(scene, { file, opacity }) {
+  const { meshes, materials } = await scene.load(file);
+  for (const material of opacity ? materials : []) {
+    material.update({ alphaMode: 'blend', baseColor: material.factors.baseColor.with(3, opacity) });
+  }
+  return { meshes };
+}
+
 export async function addContent(scene, description, mode) {
   if (description.orbits) return addOrbits(scene, description.orbits);
   if (description.crowd) return addCrowd(scene, description.crowd);
-  if (description.file) return { meshes: (await scene.load(description.file)).meshes };
+  if (description.file) return addModel(scene, description);
   return addObjects(scene, description, mode);
 }

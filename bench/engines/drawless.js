@@ -5,6 +5,9 @@ import { addContent } from './drawless-content.js';
 export { createRenderer };
 
 const STORAGE_AND_COPY_SOURCE = 0x8 | 0x1;
+const NO_EFFECTS = { shadows: false, occlusion: false, antialias: false, refine: 0, toneMap: 'none' };
+
+const grey = (value) => [value, value, value];
 
 export async function setUp(description, mode, size, { lodError }) {
   const renderer = await createRenderer({
@@ -14,16 +17,15 @@ export async function setUp(description, mode, size, { lodError }) {
   const { device } = renderer;
   const target = device.createTexture({ size, format: 'rgba8unorm', usage: STORAGE_AND_COPY_SOURCE });
   const scene = renderer.createScene();
-  const grey = (value) => [value, value, value];
-  scene.setLighting({
-    sunDirection: LOOK.toSun,
-    sunColor: grey(LOOK.sun),
-    skyColor: grey(LOOK.ambient),
-    groundColor: grey(LOOK.ambient),
-  });
+  const { lit, lights } = description;
+  const ambient = grey(LOOK.ambient);
+  const environment = lit ? await scene.loadEnvironment(lit.environment) : { sky: ambient, ground: ambient };
+  scene.setLighting({ environment, sunDirection: LOOK.toSun, sunColor: grey(LOOK.sun) });
+  const lamps = lights && scene.addLights({ ...lights, positions: lights.positions(0) });
+  const look = lit ? { exposure: lit.exposure } : NO_EFFECTS;
   const camera = { fov: LOOK.fov, near: LOOK.near };
   const views = viewportsFor(description, size).map((viewport) =>
-    renderer.createView({ scene, target, viewport, camera, background: [0, 0, 0], toneMap: 'none', lodError }),
+    renderer.createView({ scene, target, viewport, camera, background: [0, 0, 0], lodError, ...look }),
   );
 
   const { meshes, move } = await addContent(scene, description, mode);
@@ -34,6 +36,7 @@ export async function setUp(description, mode, size, { lodError }) {
     ready: () => scene.ready(),
     fullDetail: () => views.map((view) => view.configure({ lodError: 0 })),
     move,
+    moveLights: (xyz) => lamps.setPositions(xyz),
     setTime: (time) => Object.assign(scene, { time }),
     aim: (cameras) => views.map((view, i) => view.setCamera(cameras[i])),
     render: () => renderer.render(),
@@ -41,7 +44,7 @@ export async function setUp(description, mode, size, { lodError }) {
     gpuBytes: () => renderer.stats.gpuBytes + size.width * size.height * 4,
     async details(drawNext) {
       // Of the last frame, since the next one is timed and reads back.
-      const { uploadBytes } = renderer.stats;
+      const { uploadBytes, targetBytes } = renderer.stats;
       const timing = device.features.has('timestamp-query') ? renderer.timeNextFrame() : undefined;
       await drawNext();
       const stats = await Promise.all(views.map((view) => view.readStats()));
@@ -50,6 +53,7 @@ export async function setUp(description, mode, size, { lodError }) {
       return {
         drawnTriangles,
         uploadBytes,
+        ...(lit && { targetBytes }),
         bytesPerTriangle,
         splitPixels: String(renderer.splitPixels),
         passMs: await timing,

@@ -62,6 +62,7 @@ export function batched(parts) {
     return { batch, first: groups[0].first, count };
   });
   return {
+    batches,
     move(matrices) {
       for (const { batch, first, count } of batches) {
         for (let i = 0; i < count; i++) batch.setMatrixAt(i, matrix.fromArray(matrices, (first + i) * 16));
@@ -70,15 +71,29 @@ export function batched(parts) {
   };
 }
 
+/** One BatchedMesh, so that all objects are sorted together in each frame. Materials may differ only in colour. */
+export function sorted(parts) {
+  const { groups, materials } = parts;
+  const white = Object.assign(materials[0].clone(), { color: new THREE.Color() });
+  const laidOut = batched({ ...parts, materials: [white], groups: groups.map((group) => ({ ...group, material: 0 })) });
+  const [{ batch }] = laidOut.batches;
+  batch.sortObjects = true;
+  for (const { material, first, count } of groups) {
+    for (let i = first; i < first + count; i++) batch.setColorAt(i, materials[material].color);
+  }
+  return laidOut;
+}
+
 /** One mesh for each material. Its parts can no longer be moved or picked, so it does less than the others. */
 export function merged(parts) {
-  const { geometries, matrices, add } = parts;
+  const { meshes, matrices, add } = parts;
   for (const { material, groups } of byMaterial(parts)) {
     const placed = groups.flatMap(({ mesh, first, count }) =>
       Array.from({ length: count }, (_, i) =>
         geometryOf({
-          positions: geometries[mesh].attributes.position.array.slice(),
-          indices: geometries[mesh].index.array,
+          ...meshes[mesh],
+          positions: meshes[mesh].positions.slice(),
+          normals: meshes[mesh].normals?.slice(),
         }).applyMatrix4(matrix.fromArray(matrices, (first + i) * 16)),
       ),
     );

@@ -1,10 +1,11 @@
 import { join } from 'node:path';
+import { bistroCameras, streetLights } from './bistro.js';
 import { hospitalCameras, sponzaCameras } from './files.js';
 import { foxes } from './foxes.js';
 import { field, fourViews, parts } from './generated.js';
 import { spheres } from './spheres.js';
 
-/** All engines get this camera and light, a black background, and no tone mapping, shadows or anti-aliasing. */
+/** All engines get this camera and sun, and a black background. Only the lit scenes have effects or tone mapping. */
 export const LOOK = { fov: 60, near: 0.1, toSun: [0.4, 0.8, 0.45], sun: 0.9, ambient: 0.15 };
 
 const asset = (path) => join(process.env.DRAWLESS_ASSETS ?? '../shared/assets', path);
@@ -14,6 +15,32 @@ function fromFile(path, cameras, far, textured) {
   const file = asset(path);
   return { file, create: () => ({ file, cameras, far, textured }) };
 }
+
+const SPONZA = 'scenes/sponza/sponza.glb';
+const HOSPITAL = 'scenes/bim-hospital/hospital.glb';
+const ENVIRONMENT = asset('scenes/hdr/aristea_wreck_puresky_1k.hdr');
+
+/**
+ * A scene with Drawless's default look: an environment in place of the ambient light, shadows, ambient occlusion,
+ * temporal anti-aliasing and Neutral tone mapping. Each engine does those in its own way, so no picture error is taken.
+ */
+function lit({ file, create }, { modes, exposure = 1, opacity, createLights }) {
+  return {
+    file,
+    create: (seed, count) => ({
+      ...create(),
+      lit: { environment: ENVIRONMENT, exposure },
+      opacity,
+      lights: createLights?.(seed, count),
+    }),
+    peers: modes.map((mode) => `three-lit ${mode}`),
+    lacksReference: true,
+  };
+}
+
+const naveCameras = (frame) => sponzaCameras(frame).slice(0, 1);
+/** The far plane is close behind the building, since three.js spreads its cascades up to it. */
+const LIT_HOSPITAL = fromFile(HOSPITAL, hospitalCameras, 200);
 
 /** Keeps Drawless's picture error below that of three.js's meshlet modes, which have levels of detail too. */
 const LIKE_MESHLETS = 0.45;
@@ -40,12 +67,13 @@ export const SCENES = {
   'field-1m': {
     create: (seed, count = 1_000_000) => field({ count, seed }),
     peers: ['three visbuffer-dag'],
-    tooLargeForFullDetail: true,
+    // It is too large to draw at full detail.
+    lacksReference: true,
   },
   sponza4: { create: (seed) => fourViews({ seed }), peers: ['three bundle'] },
-  sponza: { ...fromFile('scenes/sponza/sponza.glb', sponzaCameras, 100, true), peers: ['three bundle', 'three plain'] },
+  sponza: { ...fromFile(SPONZA, sponzaCameras, 100, true), peers: ['three bundle', 'three plain'] },
   hospital: {
-    ...fromFile('scenes/bim-hospital/hospital.glb', hospitalCameras, 400),
+    ...fromFile(HOSPITAL, hospitalCameras, 400),
     peers: ['three batched', 'three merged'],
   },
   // A million need bindings of 360 MB in the visibility buffer, so it fails on software adapters.
@@ -61,6 +89,21 @@ export const SCENES = {
     // three.js's meshlet pipelines neither cull nor simplify a mesh whose material poses each vertex.
     peers: ['three gpu-instanced', 'three gpu-lod'],
   },
+  'sponza-lit': lit(fromFile(SPONZA, naveCameras, 40, true), {
+    modes: ['plain-cached', 'merged-cached', 'merged-cached-prepass', 'merged-cascades'],
+  }),
+  'hospital-lit': lit(LIT_HOSPITAL, { modes: ['merged-cached', 'batched-cached', 'merged-cascades'], exposure: 0.4 }),
+  'bistro-lights': lit(fromFile('scenes/bistro/bistro-exterior.glb', bistroCameras, 120, true), {
+    modes: ['plain-cached', 'merged-cached-prepass', 'meshlet-cached', 'merged-cascades-prepass'],
+    // This dims the sun and the environment, and the lights are bright enough to make up for it.
+    exposure: 0.15,
+    createLights: streetLights,
+  }),
+  'hospital-glass': lit(LIT_HOSPITAL, {
+    modes: ['merged-cached-oit', 'sorted-cached-blend', 'merged-cascades-oit'],
+    exposure: 0.4,
+    opacity: 0.3,
+  }),
 };
 
 /** One view fills the picture, and four take its quarters. */

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { NodeIO } from '@gltf-transform/core';
+import { MathUtils, NodeIO } from '@gltf-transform/core';
 import { ALL_EXTENSIONS } from '@gltf-transform/extensions';
 import createDraco from 'draco3dgltf/draco_decoder_gltf_nodejs.js';
 import { MeshoptDecoder } from 'meshoptimizer/decoder';
@@ -30,6 +30,12 @@ export async function decodeImage(bytes) {
   return { data, width: info.width, height: info.height };
 }
 
+function floatsOf(accessor) {
+  if (!accessor?.getNormalized()) return accessor?.getArray();
+  const type = accessor.getComponentType();
+  return new Float32Array(accessor.getArray()).map((value) => MathUtils.decodeNormalizedInt(value, type));
+}
+
 /** Reads a glTF file into the form of the generated scenes, for engines whose own loaders need a browser. */
 export async function readModel(file) {
   const wasmBinary = await readFile(new URL('../../dist/node/draco.wasm', import.meta.url));
@@ -46,9 +52,9 @@ export async function readModel(file) {
       placed.push({ mesh, material: mesh.getMaterial(), matrix: node.getWorldMatrix() });
   });
   const describeMesh = (primitive) => ({
-    positions: primitive.getAttribute('POSITION').getArray(),
-    normals: primitive.getAttribute('NORMAL')?.getArray(),
-    uv0: primitive.getAttribute('TEXCOORD_0')?.getArray(),
+    positions: floatsOf(primitive.getAttribute('POSITION')),
+    normals: floatsOf(primitive.getAttribute('NORMAL')),
+    uv0: floatsOf(primitive.getAttribute('TEXCOORD_0')),
     indices: primitive.getIndices().getArray(),
   });
   return gather(placed, describeMesh, (material) => ({
