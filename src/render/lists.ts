@@ -1,7 +1,7 @@
 // The lists of a view share one buffer, and serve one chunk of instances at a time. All follow from the number of
 // slots, which the GPU counts before it fills any, so none can overflow.
 //
-//   instances    a word for each; see cull/place.wgsl
+//   instances    a word for each; see cull/instance-word.wgsl
 //   cell totals  four words for each cell of instances: its slots at each coarsening
 //   slots        a word for each cluster that an instance in view can use; see slots.wgsl
 //   queues       one for each height of the tree, of three words for each item; see cull/queues.wgsl

@@ -9,6 +9,7 @@ import { geometrySources, instanceLoader, tableLoaders } from '../vertex/vertex.
 import allocate from './allocate.wgsl';
 import countInstancesSource from './count-instances.wgsl';
 import footprint from './footprint.wgsl';
+import instanceWord from './instance-word.wgsl';
 import lod from './lod.wgsl';
 import lodBounds from './lod-bounds.wgsl';
 import occlusion from './occlusion.wgsl';
@@ -21,7 +22,7 @@ import selectGroupsSource from './select-groups.wgsl';
 import selectInstancesSource from './select-instances.wgsl';
 
 const common = [projection, footprint, lod];
-const placing = [...common, instanceLoader, tableLoaders, anchors, place];
+const placing = [...common, instanceLoader, tableLoaders, anchors, place, instanceWord];
 
 const descending = [...common, ...geometrySources, lodBounds, queues];
 

@@ -5,6 +5,7 @@ import { TextureUsage } from '../../gpu/usage.js';
 import { MAX_STAGE_HEIGHT, Stage } from '../layout.js';
 import type { Painting } from '../painting.js';
 import { definePass } from '../pass.js';
+import projection from '../projection.wgsl';
 import source from './blur.wgsl';
 
 /** The coarsest level is about this tall, so that a glow covers the same share of a picture of any size. */
@@ -14,7 +15,7 @@ export const blur = definePass({
   label: 'blur',
   reads: ['source', 'shaded', 'atlasSampler'],
   writes: ['nextShaded'],
-  sources: [source],
+  sources: [projection, source],
 });
 
 /** An image at several sizes, each half the last. */
