@@ -2,7 +2,7 @@ import { Command, CommanderError, Option } from 'commander';
 import { DEMOS } from '../demos/demos.js';
 import { messageOf } from '../errors.js';
 import { DEBUG_VIEWS, TONE_MAPS } from '../render/layout.js';
-import { ENCODINGS, RASTERS } from '../render/settings.js';
+import { ENCODINGS, MAX_SAMPLES, RASTERS } from '../render/settings.js';
 import { doctor } from './doctor.js';
 import { info } from './info.js';
 import { notify, print, printError } from './output.js';
@@ -41,14 +41,41 @@ program
     'orthographic, this many units tall',
     parse.number('a number above 0', (x) => x > 0),
   )
+  .addOption(
+    new Option('--camera <name>', "one of the file's cameras, by name or index").conflicts([
+      'eye',
+      'target',
+      'fov',
+      'ortho',
+    ]),
+  )
+  .option('--variant <name>', "one of the file's material variants")
   .option(
     '--time <seconds>',
     'of animations and demos; without it, the rest pose',
     parse.number('a number', Number.isFinite),
   )
-  .option('--background <color>', 'transparent (the default) or #rrggbb', parse.background)
+  .option('--background <color>', 'transparent (the default), #rrggbb or environment', parse.background)
+  .option('--environment <file>', "an equirectangular .hdr or .exr, as the only light but the model's own")
+  .option(
+    '--exposure <factor>',
+    'multiplies all light',
+    parse.number('a number of 0 or more', (x) => x >= 0),
+  )
+  .option(
+    '--bloom <share>',
+    'of the light too bright to show, which glows',
+    parse.number('a number from 0 to 1', (x) => x >= 0 && x <= 1),
+  )
   .addOption(choice('--tone-map <name>', 'none applies only the sRGB encoding', TONE_MAPS))
   .addOption(choice('--aa <switch>', "off takes one sample, at each pixel's centre", ['on', 'off']))
+  .addOption(choice('--shadows <switch>', 'of the sun', ['on', 'off']))
+  .addOption(choice('--occlusion <switch>', "of the environment's light", ['on', 'off']))
+  .option(
+    '--refine <samples>',
+    'how long the picture is refined (default: 32, or 8 without a GPU)',
+    parse.number(`a whole number from 0 to ${MAX_SAMPLES}`, (x) => Number.isInteger(x) && x >= 0 && x <= MAX_SAMPLES),
+  )
   .addOption(choice('--encode <by>', 'who writes the draws', ENCODINGS))
   .addOption(choice('--raster <kind>', 'which rasteriser draws', RASTERS))
   .addOption(choice('--cull <switch>', 'culling changes the time, and never the picture', ['on', 'off']))

@@ -24,10 +24,11 @@ export function size(text: string): Size {
 }
 
 /** Linear RGBA. */
-export function background(text: string): number[] {
+export function background(text: string): number[] | 'environment' {
+  if (text === 'environment') return text;
   if (text === 'transparent') return [0, 0, 0, 0];
   const channels = /^#?([\da-f]{2})([\da-f]{2})([\da-f]{2})$/i.exec(text)?.slice(1);
-  if (!channels) throw new InvalidArgumentError('Expected transparent or #rrggbb.');
+  if (!channels) throw new InvalidArgumentError('Expected transparent, #rrggbb or environment.');
   const linear = (encoded: number) => (encoded <= 0.04045 ? encoded / 12.92 : ((encoded + 0.055) / 1.055) ** 2.4);
   return [...channels.map((hex) => linear(Number.parseInt(hex, 16) / 255)), 1];
 }

@@ -1,5 +1,6 @@
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { invalid } from '../check.js';
 import { DEMOS } from '../demos/demos.js';
 import { DrawlessError, locate } from '../errors.js';
 import type { Pixels } from '../formats/model-data.js';
@@ -8,7 +9,7 @@ import type { Size } from '../gpu/sizes.js';
 import { createRenderer } from '../node.js';
 import { describeFileError } from '../platform/node/files.js';
 import type { Renderer } from '../render/renderer.js';
-import type { ViewSettings } from '../render/settings.js';
+import { NO_EFFECTS, type ViewSettings } from '../render/settings.js';
 import type { View } from '../render/view.js';
 import type { Model } from '../scene/model.js';
 import { notify, report } from './output.js';
@@ -21,21 +22,28 @@ export interface RenderOptions extends Pick<ViewSettings, 'toneMap' | 'encode' |
   fov?: number;
   ortho?: number;
   time?: number;
-  background?: number[];
+  camera?: string;
+  variant?: string;
+  background?: number[] | 'environment';
+  environment?: string;
+  exposure?: number;
+  bloom?: number;
+  refine?: number;
+  shadows: 'on' | 'off';
+  occlusion: 'on' | 'off';
   aa: 'on' | 'off';
   cull: 'on' | 'off';
   allowExternal?: boolean;
   json?: boolean;
 }
 
-const AA_SAMPLES = 8;
 const MOTION_STEPS = 16;
 /** Frames are timed until there are this many, or this much time has gone. */
 const TIMED_FRAMES = 9;
 const TIMING_MS = 250;
 
 export async function render(file: string, options: RenderOptions): Promise<void> {
-  const { size, background, toneMap, encode, raster, lodError, debug, allowExternal } = options;
+  const { size, background, exposure, bloom, toneMap, encode, raster, lodError, debug, allowExternal } = options;
   const naming = (error: unknown) => Promise.reject(locate(file, error, 'gpu-error'));
   // Timing the rasterisers is of use only where there is a choice.
   const splitPixels = raster === 'auto' && encode === 'gpu' ? undefined : 0;
@@ -46,6 +54,12 @@ export async function render(file: string, options: RenderOptions): Promise<void
       scene,
       target: size,
       background,
+      exposure,
+      bloom,
+      antialias: options.aa === 'on',
+      shadows: options.shadows === 'on',
+      occlusion: options.occlusion === 'on',
+      refine: options.refine,
       toneMap,
       encode,
       raster,
@@ -56,20 +70,28 @@ export async function render(file: string, options: RenderOptions): Promise<void
     const started = performance.now();
     const demo = file.startsWith('demo:') ? DEMOS.get(file.slice('demo:'.length)) : undefined;
     const suggested = demo?.(scene);
+    if (options.environment !== undefined)
+      scene.setLighting({ environment: await scene.loadEnvironment(options.environment), sunColor: [0, 0, 0] });
     const model = demo ? undefined : await scene.load(file, { allowExternal });
+    const { camera, variant } = options;
+    const chosen = camera === undefined ? undefined : await choose('camera', camera, model?.cameras).catch(naming);
+    const variants = model?.variants.map((name) => ({ name }));
+    if (variant !== undefined)
+      await choose('variant', variant, variants).then(({ name }) => model?.setVariant(name), naming);
 
-    if (demo || (lodError > 0 && encode === 'gpu')) await scene.ready().catch(naming);
+    await scene.ready().catch(naming);
     const loadMs = performance.now() - started;
     view.setCamera({ ...suggested });
     const bounds = scene.bounds();
     if (options.time !== undefined && model?.animations.length) {
       model.play();
-      if (!options.eye) await includeMotion(bounds, renderer, view, model).catch(naming);
+      if (!options.eye && !chosen) await includeMotion(bounds, renderer, view, model).catch(naming);
     }
     scene.time = options.time ?? 0;
-    aim(view, options, bounds, demo === undefined);
+    if (chosen) view.setCamera(chosen);
+    else aim(view, options, bounds, demo === undefined);
 
-    const { pixels, steady } = await draw(renderer, view, options.aa === 'on' ? AA_SAMPLES : 1).catch(naming);
+    const { pixels, steady } = await draw(renderer, view).catch(naming);
     await writePng(options.output, pixels);
     const { name: adapter, software, driver } = renderer.adapter;
     if (software)
@@ -87,6 +109,14 @@ export async function render(file: string, options: RenderOptions): Promise<void
   }
 }
 
+/** By its name, or else by its index. */
+async function choose<T extends { name?: string }>(kind: string, wanted: string, all: readonly T[] = []): Promise<T> {
+  const found = all.find(({ name }) => name === wanted) ?? all.find((_, index) => String(index) === wanted);
+  if (found) return found;
+  const names = all.map(({ name }, index) => name ?? index).join(', ');
+  throw invalid(`there is no ${kind} ${wanted}; it has ${names || 'none'}`);
+}
+
 /** Grows `bounds` to hold the whole animation, so that the camera is the same at every time. */
 async function includeMotion(
   bounds: Bounds,
@@ -95,7 +125,7 @@ async function includeMotion(
   { animations }: Model,
 ): Promise<void> {
   const duration = animations.reduce((longest, each) => Math.max(longest, each.duration), 0);
-  const view = renderer.createView({ ...settings, scene, target: { width: 1, height: 1 } });
+  const view = renderer.createView({ ...settings, ...NO_EFFECTS, scene, target: { width: 1, height: 1 } });
   for (let step = 0; step <= MOTION_STEPS; step++) {
     scene.time = (duration * step) / MOTION_STEPS;
     await renderer.render(view);
@@ -125,8 +155,8 @@ function aim(view: View, { eye, target, fov, ortho }: RenderOptions, bounds: Bou
   view.setCamera({ orthoHeight: ortho });
 }
 
-/** The picture, and the statistics of a steady frame of one sample. */
-async function draw(renderer: Renderer, view: View, samples: number) {
+/** The picture, and the statistics of a steady frame as it is drawn in motion. */
+async function draw(renderer: Renderer, view: View) {
   const timeFrame = async () => {
     const started = performance.now();
     await renderer.render();
@@ -134,11 +164,10 @@ async function draw(renderer: Renderer, view: View, samples: number) {
     return performance.now() - started;
   };
   await renderer.compile();
-  view.configure({ samples });
-  await renderer.render();
+  await view.refine();
   const pixels = await view.readPixels();
 
-  view.configure({ samples: 1 });
+  view.configure({ refine: 0 });
   const times: number[] = [];
   for (let total = 0; times.length < TIMED_FRAMES && total < TIMING_MS; total += times[0])
     times.unshift(await timeFrame());

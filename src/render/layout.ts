@@ -102,6 +102,10 @@ export const ViewUniform = defineStruct('View', {
   /** How far this sample moves the picture, in pixels. */
   jitter: 'vec2f',
   noise: 'vec2f',
+  /** The share of a pixel's side that one sample stands for. Textures are filtered over that. */
+  sampleWidth: 'f32',
+  /** How many the picture is refined with, or 0 in a live frame. */
+  refinedSamples: 'u32',
   blend: 'u32',
   bloom: 'f32',
   gatherShare: 'f32',

@@ -21,6 +21,8 @@ export interface Sample {
   seed: number;
   /** How much the gathered occlusion counts, from 0 to 1. */
   gathered: number;
+  /** How many samples the picture is refined with, or 0 in a live frame. */
+  refined: number;
   /** Whether it must owe nothing to earlier frames. */
   isFinal: boolean;
 }
@@ -34,6 +36,7 @@ export const CENTERED: Sample = {
   detail: 1,
   seed: 0,
   gathered: 0,
+  refined: 0,
   isFinal: false,
 };
 
@@ -172,6 +175,7 @@ export class Progress {
       detail: Math.min(Math.sqrt(count), MAX_REFINED_DETAIL),
       seed: index,
       gathered: Number((features & Feature.OCCLUSION) !== 0),
+      refined: count,
       isFinal: this.isFresh,
     };
   }

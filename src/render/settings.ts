@@ -23,7 +23,7 @@ export interface ViewSettings {
   antialias: boolean;
   /** The share of the light too bright to show that spreads as a glow. Default 0. */
   bloom: number;
-  /** At rest the picture is refined with this many samples, and eight times the directions. Default 32; 0 never rests. */
+  /** At rest the picture is refined with this many samples, and eight times the directions. Default 32, or 8 on a CPU. */
   refine: number;
   /** About how long a frame may spend on refining, in milliseconds. Default 8. */
   refineMs: number;
@@ -45,7 +45,7 @@ export interface ViewSettings {
   freezeCulling: boolean;
 }
 
-export const DEFAULT_SETTINGS: ViewSettings = {
+const DEFAULT_SETTINGS: ViewSettings = {
   viewport: null,
   background: [0, 0, 0, 0],
   toneMap: 'neutral',
@@ -65,6 +65,11 @@ export const DEFAULT_SETTINGS: ViewSettings = {
   debug: 'none',
   freezeCulling: false,
 };
+
+/** A CPU takes a hundred times as long over a sample. */
+export function defaultSettings({ software }: { software: boolean }): ViewSettings {
+  return software ? { ...DEFAULT_SETTINGS, refine: 8 } : DEFAULT_SETTINGS;
+}
 
 /** The settings of the plainest and fastest picture, which every frame draws anew. */
 export const NO_EFFECTS = { shadows: false, occlusion: false, antialias: false, refine: 0 } as const;

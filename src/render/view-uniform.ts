@@ -11,6 +11,8 @@ import type { Painting, Shot } from './painting.js';
 import type { Plan } from './plan.js';
 
 const BLACK = [0, 0, 0, 1];
+/** Sharper textures make up for what blending frames blurs. */
+const TEMPORAL_WIDTH = 0.7;
 const FROZEN_REACH = 100;
 const MAX_HALF = 65504;
 const MAX_FLOAT = 3e38;
@@ -44,6 +46,7 @@ export function writePaintedView(painting: Painting, index: number): void {
 /** Its aim comes from the GPU. */
 export function writeShadowView(layer: number): void {
   u32[at.shadowLayer] = layer;
+  f32[at.sampleWidth] = 1;
 }
 
 /** Call after `uploadViews`. Changes the uniform to draw, from the live camera, objects placed around the frozen one. */
@@ -65,7 +68,8 @@ export function uploadFrozenView(painting: Painting): void {
 /** Lines and points have no width in the world, and so cast no shadow. */
 function drawnStates({ output, features }: Plan): number[] {
   if (output === 'depth') return [State.WIDENED, 0];
-  return [features & Feature.LAYERS ? State.LAYERED : 0, output === 'layers' ? State.LAYERED : 0];
+  if (output === 'layers') return [State.LAYERED, State.LAYERED];
+  return [features & Feature.LAYERS ? State.SHEER : 0, 0];
 }
 
 function writeShared({ store, plan, size, rows, lists, chunk, chunks }: Drawing): void {
@@ -112,14 +116,16 @@ function writeCulling({ memory, plan, size, count, sample, current, previous }: 
 }
 
 function writeSample({ store, size, sample, history, past, current, shapingTime }: Painting, index: number): void {
-  const { shift, blend, seed, gathered } = sample;
+  const { shift, blend, detail, seed, gathered, refined } = sample;
   const { last } = history;
   const canFollow = last?.projection.perspective === current[index].perspective;
   u32[at.blend] = BLENDS.indexOf((blend === 'temporal' || blend === 'settle') && !canFollow ? 'replace' : blend);
   f32.set([shift[0], -shift[1]], at.jitter);
   // Roberts's R2 sequence.
-  f32.set([(seed * 0.7548777) % 1, (seed * 0.5698403) % 1], at.noise);
+  f32.set([(0.5 + seed * 0.7548777) % 1, (0.5 + seed * 0.5698403) % 1], at.noise);
   f32[at.gatherShare] = gathered;
+  u32[at.refinedSamples] = refined;
+  f32[at.sampleWidth] = blend === 'temporal' ? TEMPORAL_WIDTH : 1 / detail;
   u32[at.gatherStride] = gatherStride(size);
   if (!last) return;
   f32.set(projectionAround(current[index], last.projection), at.pastClipFromRelative);

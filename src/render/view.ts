@@ -15,7 +15,7 @@ import { type Plan, planFor, type Tuning } from './plan.js';
 import { prepareFrame } from './prepare.js';
 import { Progress } from './progress.js';
 import { readBounds } from './read-bounds.js';
-import { changeSettings, DEFAULT_SETTINGS, type ViewSettings } from './settings.js';
+import { changeSettings, defaultSettings, type ViewSettings } from './settings.js';
 import { compositeVariant } from './target/composite.js';
 import { readPixels } from './target/read-pixels.js';
 import { surfaceOf, type Target, type Viewport } from './target/target.js';
@@ -66,7 +66,7 @@ export class View {
     this.scene = scene;
     this.state = {
       camera: changeCamera(DEFAULT_CAMERA, camera),
-      settings: changeSettings(DEFAULT_SETTINGS, settings),
+      settings: changeSettings(defaultSettings(host.tuning), settings),
       surface: surfaceOf(host.gpu, target),
     };
     this.memory = new ViewMemory(host.gpu);

@@ -102,6 +102,8 @@ export const State = {
   /** The `Mesh` is followed by a `Pose`, which in a deformed one has joints or weights. */
   POSED: 64,
   DEFORMED: 128,
+  /** A layered material of which no part can be opaque. It is not handed on to objects, which have no room for it. */
+  SHEER: 2048,
 } as const;
 export const BIN_COUNT = 4;
 

@@ -56,10 +56,11 @@ export class Material extends Shared {
 
   /** @internal */
   get state(): number {
-    const { alphaMode, doubleSided, unlit } = this.factors;
+    const { alphaMode, baseColor, doubleSided, unlit } = this.factors;
     return (
       (alphaMode === 'mask' ? State.MASKED : 0) |
       (alphaMode === 'blend' || this.transmits ? State.MASKED | State.LAYERED : 0) |
+      (this.transmits || (alphaMode === 'blend' && (baseColor[3] < 1 || this.code.shader?.surface)) ? State.SHEER : 0) |
       (doubleSided ? State.TWO_SIDED : 0) |
       (unlit ? State.UNLIT : 0) |
       (this.code.bound > 0 ? State.DISPLACED : 0)

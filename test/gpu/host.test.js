@@ -148,7 +148,7 @@ test('a float target keeps colours above 1', async () => {
   const { device } = gpu.renderer;
   const target = gpu.texture({ size: [1, 1], format: 'rgba32float', usage: ATTACHMENT | COPY_SRC });
   const { scene, view } = gpu.stage({ target, toneMap: 'none', samples: 2, camera: { eye: [0, 0, 1] } });
-  scene.setLighting({ sunColor: [0, 0, 0], skyColor: [0, 0, 0], groundColor: [0, 0, 0] });
+  scene.setLighting({ sunColor: [0, 0, 0], environmentIntensity: 0 });
   scene.add({ mesh: scene.createMesh(QUAD), material: scene.createMaterial({ emissive: [40, 2, 0.25] }) });
   const buffer = device.createBuffer({ size: 16, usage: 0x1 | 0x8 });
   onTestFinished(() => buffer.destroy());

@@ -174,7 +174,7 @@ test('normals count in the error: a flat sheet keeps the detail that only they h
 });
 
 describe('without normals', () => {
-  const lighting = { sunDirection: [1, 0.3, 0.5], skyColor: [0, 0, 0], groundColor: [0, 0, 0] };
+  const lighting = { sunDirection: [1, 0.3, 0.5], environmentIntensity: 0 };
 
   test('a dense scan shows no facets at coarser levels', async () => {
     const { scene, view } = gpu.stage({ width: 160, height: 160, camera: FACING_QUAD });

@@ -17,9 +17,9 @@ import { FACING_QUAD, flat, QUAD } from '../support/scenes.js';
 
 const gpu = useRenderer({ portable: true });
 const BLACK = [0, 0, 0];
-const DARK = { sunColor: BLACK, skyColor: BLACK, groundColor: BLACK };
+const DARK = { sunColor: BLACK, environment: { sky: BLACK, ground: BLACK } };
 const SUN = { ...DARK, sunColor: [1, 1, 1], sunDirection: [0, 0, 1] };
-const AMBIENT = { ...DARK, skyColor: [1, 1, 1], groundColor: [1, 1, 1] };
+const AMBIENT = { ...DARK, environment: { sky: [1, 1, 1], ground: [1, 1, 1] } };
 
 /** `options` gets a function that makes a linear texture of one colour. */
 async function shadeQuad(lighting, options, { mesh = QUAD, transform, ...settings } = {}) {

@@ -22,7 +22,7 @@ export function cameraOf({ target: { x, y, z }, orbit: { theta, phi, radius }, v
   return { eye: along(radius), target: along(radius > 0 ? 0 : -1), fov: verticalFoV };
 }
 
-/** The final picture, at the references' size. `refine` is the view's setting. */
+/** The final picture, at the scenario's size. `refine` is the view's setting. */
 export async function renderScenario(renderer, scenario, { refine } = {}) {
   const scene = renderer.createScene();
   try {
@@ -33,7 +33,7 @@ export async function renderScenario(renderer, scenario, { refine } = {}) {
     scene.setLighting({ environment, sunColor: [0, 0, 0] });
     const view = renderer.createView({
       scene,
-      target: scenario.goldenSize,
+      target: scenario.dimensions,
       camera: cameraOf(scenario),
       background: scenario.renderSkybox ? 'environment' : [0, 0, 0, 0],
       toneMap: 'aces',
@@ -56,10 +56,11 @@ export function referenceOf(scenario, name) {
 }
 
 /** RGBA with straight alpha, at the size that is compared. */
-function shrink(image, { goldenSize: { width, height } }) {
+async function shrink(image, { goldenSize: { width, height } }) {
   const size = [COMPARED_WIDTH, Math.round((COMPARED_WIDTH * height) / width)];
-  return image
-    .ensureAlpha()
+  // Decoded first, or sharp would shrink a WebP by its decoder's own, coarser filter.
+  const { data, info } = await image.ensureAlpha().raw().toBuffer({ resolveWithObject: true });
+  return imageOf({ ...info, data })
     .resize(...size, { fit: 'fill' })
     .raw()
     .toBuffer();

@@ -1,8 +1,10 @@
 import { afterAll, afterEach, beforeAll, describe, expect } from 'vitest';
-import { createRenderer } from '../../dist/node/index.js';
+import { createRenderer, NO_EFFECTS } from '../../dist/node/index.js';
 
 /** Small enough that test scenes give both rasterisers work under 'auto'. */
 export const SPLIT_PIXELS = 6;
+
+const GRADIENT = { sky: [0.42, 0.46, 0.54], ground: [0.2, 0.18, 0.16] };
 
 export const IS_SWIFTSHADER = /swiftshader/.test(process.env.VK_ICD_FILENAMES);
 /** SwiftShader takes many minutes over the largest tests, so those run on the other drivers alone. */
@@ -49,10 +51,11 @@ export function useRenderer(options = {}) {
     expect([...alive].map((object) => object.label)).toEqual([]);
   });
 
-  /** A new scene, and a view of it. */
+  /** A new scene under a plain gradient, and a view of it with no effect but those that are asked for. */
   context.stage = ({ width = 96, height = 64, ...settings } = {}) => {
     const scene = context.renderer.createScene();
-    const view = context.renderer.createView({ scene, target: { width, height }, ...settings });
+    const view = context.renderer.createView({ scene, target: { width, height }, ...NO_EFFECTS, ...settings });
+    scene.setLighting({ environment: GRADIENT });
     cleanUp.push(() => scene.dispose());
     return { scene, view };
   };

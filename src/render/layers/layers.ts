@@ -61,7 +61,7 @@ function drawBand(painting: Painting): void {
       if (stage === 0) continue;
       const passes = [...plan.code.layerShaders.map((shader) => shadingPassOf(shader, shadeLayers)), shadeLayers];
       for (const pass of passes)
-        painting.overPixels(pass, 0, band, targets.backdrop && { source: targets.backdrop.all });
+        painting.overPixels(pass, 0, band, { source: targets.backdrop?.all, horizons: targets.horizons[1] });
     }
   }
   painting.overPixels(composeLayers, 0, band, { shaded: targets.opaque, nextShaded: targets.shaded });

@@ -36,7 +36,11 @@ fn openByGathering(pixel: vec2u, plane: Plane, otherwise: f32) -> vec2f {
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
   let pixel = thread.xy;
-  if (any(pixel >= view.size) || depthOfPixel(pixel) == 0.0) { return; }
+  if (any(pixel >= view.size)) { return; }
+  if (depthOfPixel(pixel) == 0.0) {
+    textureStore(nextOpenness, pixel, vec4f(1.0));
+    return;
+  }
   let plane = planeAt(pixel, distanceOfPixel(pixel));
   let nearby = openByHorizons(pixel, plane);
   var open = vec2f(nearby);

@@ -12,9 +12,10 @@ import type { ShadowMaps } from '../shadows/shadow-maps.js';
 import { cascadeSide, fitAndDraw, measureView } from '../shadows/shadows.js';
 import combine from './combine.wgsl';
 import gather from './gather.wgsl';
+import gathered from './gathered.wgsl';
+import horizon from './horizon.wgsl';
 import horizons from './horizons.wgsl';
 import plane from './plane.wgsl';
-import records from './records.wgsl';
 
 /** Each step of gathering draws this many directions, and this many cascades from each. */
 export const GATHER_DIRECTIONS = 4;
@@ -22,27 +23,27 @@ export const GATHER_CASCADES = 2;
 /** A larger view gathers at every second pixel or fewer, which is still finer than the maps. */
 const MAX_GATHERED_PIXELS = 2 ** 20;
 
-const common = [environmentLayout, projection, pixels, plane, records];
+const common = [environmentLayout, projection, pixels, plane];
 
 export const findHorizons = definePass({
   label: 'horizons',
-  reads: ['visibility', 'horizons', 'gathered'],
+  reads: ['visibility', 'horizons'],
   writes: ['nextHorizons'],
-  sources: [...common, horizons],
+  sources: [...common, horizon, horizons],
 });
 
 export const combineOcclusion = definePass({
   label: 'occlusion',
   reads: ['visibility', 'horizons', 'gathered'],
   writes: ['nextOpenness'],
-  sources: [...common, combine],
+  sources: [...common, horizon, gathered, combine],
 });
 
 export const gatherOcclusion = definePass({
   label: 'gather',
-  reads: ['visibility', 'horizons', 'job', 'maps', 'shadows'],
+  reads: ['visibility', 'job', 'maps', 'shadows'],
   writes: ['gathered'],
-  sources: [...common, lookUp, gather],
+  sources: [...common, gathered, lookUp, gather],
 });
 
 export function gatherStride({ width, height }: Size): number {

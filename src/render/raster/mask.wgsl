@@ -27,6 +27,9 @@ fn opacityOf(address: u32, vertexColor: vec4f, at: Coordinates) -> f32 {
     let clear = loadPhysical(material.physical).transmission * saturate(dot(color.rgb, vec3f(1.0 / 3.0)));
     opacity *= 1.0 - clear * 0.96;
   }
+  // Where a blended material is opaque it is drawn so, and gets occlusion and motion. The overlap allows for rounding.
+  if (view.drawnStates.x == IS_SHEER) { return f32(opacity > 0.997); }
+  if (view.drawnStates.x == IS_LAYERED && (material.state & IS_SHEER) == 0u && opacity > 0.999) { return 0.0; }
   return opacity;
 }
 

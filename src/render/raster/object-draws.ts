@@ -15,7 +15,7 @@ function listDraws({ store: { instances, geometry }, plan }: Drawing): number[][
   for (let index = 0; index < instances.end; index++) {
     const mesh = instances.meshOf(index);
     const state = instances.materialOf(index)?.state ?? 0;
-    if (!mesh || (state & State.LAYERED && plan.features & Feature.LAYERS)) continue;
+    if (!mesh || (state & State.SHEER && plan.features & Feature.LAYERS)) continue;
     const bin = (mesh.state | state) % BIN_COUNT;
     const last = mesh.summary.full.clusters - 1;
     const header = mesh.placement.address * 4 + Directory.words + (mesh.summary.all.clusters - 1) * Cluster.words;

@@ -1,5 +1,11 @@
 // Light from the environment.
 
+// For each sample of a picture that is refined with at least so many.
+const LOBE_RAYS = 8u;
+const LEAST_LOBE_SAMPLES = 4u;
+// No real blocker gives back more.
+const MAX_BOUNCE = 0.65;
+
 fn inEnvironment(direction: vec3f) -> vec3f {
   let turn = view.environmentTurn;
   return vec3f(direction.x * turn.x - direction.z * turn.y, direction.y, direction.x * turn.y + direction.z * turn.x);
@@ -37,9 +43,46 @@ fn brushedNormal(lobes: Lobes) -> vec3f {
   return directionOf(mix(directionOf(lobes.toEye - rod * dot(rod, lobes.toEye)), lobes.normal, kept * kept * kept * kept));
 }
 
-// What blocks the environment reflects some of it. Taking that to be like the surface itself keeps a white one white.
+// At rest there is time to follow the lobe itself, which is drawn out at grazing angles and across the grain. Each ray
+// is of a facet that the eye sees (Dupuy and Benyoub, 2023), and reads a level as wide as its share of the lobe.
+fn sampledFrom(lobes: Lobes) -> vec3f {
+  var axes = axesAround(lobes.normal);
+  var alphas = vec3f(vec2f(max(lobes.roughness * lobes.roughness, 1e-3)), 1.0);
+  if (WITH_ANISOTROPY && finish.anisotropy > 0.0) {
+    axes = mat2x3f(facet.grain, cross(lobes.normal, facet.grain));
+    alphas.x = mix(alphas.y, 1.0, finish.anisotropy * finish.anisotropy);
+  }
+  let frame = mat3x3f(axes[0], axes[1], lobes.normal);
+  let eye = vec3f(lobes.toEye * axes, lobes.nv);
+  let eyeReach = length(eye * alphas);
+  let stretched = eye * alphas / eyeReach;
+  var sum = mirroredFrom(brushedNormal(lobes), lobes.toEye, lobes.roughness) * 1e-4;
+  var total = 1e-4;
+  for (var i = 0u; i < LOBE_RAYS; i++) {
+    let up = (f32(i) + view.noise.x) / f32(LOBE_RAYS) * (1.0 + stretched.z);
+    let turn = (f32(i) * 0.381966 + view.noise.y) * 2.0 * PI;
+    let out = sqrt(saturate(1.0 - (up - stretched.z) * (up - stretched.z)));
+    let halfway = directionOf(vec3f(vec2f(cos(turn), sin(turn)) * out + stretched.xy, up) * alphas);
+    let ray = reflect(-eye, halfway);
+    if (ray.z <= 0.0) { continue; }
+    let masking = ray.z * (eye.z + eyeReach) / (ray.z * eyeReach + eye.z * length(ray * alphas));
+    let weight = masking * peakOf(fresnel(lobes.headOn, lobes.grazing, saturate(dot(eye, halfway))));
+    let slope = dot(halfway / alphas, halfway / alphas);
+    let blur = slope * sqrt(alphas.x * alphas.y / f32(LOBE_RAYS * view.refinedSamples));
+    sum += ambientFrom(frame * ray, min(sqrt(blur), lobes.roughness)) * weight;
+    total += weight;
+  }
+  return sum / total;
+}
+
+fn glossFrom(lobes: Lobes) -> vec3f {
+  if (WITH_ENVIRONMENT && view.refinedSamples >= LEAST_LOBE_SAMPLES) { return sampledFrom(lobes); }
+  return mirroredFrom(brushedNormal(lobes), lobes.toEye, lobes.roughness);
+}
+
+// What blocks the environment reflects some of it. It is taken to be like the surface itself.
 fn withBounces(open: f32, albedo: vec3f) -> vec3f {
-  return open / max(1.0 - saturate(albedo) * (1.0 - open), vec3f(1e-4));
+  return open / max(1.0 - saturate(albedo) * MAX_BOUNCE * (1.0 - open), vec3f(1e-4));
 }
 
 // `open` is the share of the environment that is not blocked: around the normal, and around the mirror's ray.
@@ -50,7 +93,7 @@ fn ambient(lobes: Lobes, surface: Surface, open: vec2f) -> vec3f {
     shares = mat2x3f(min(shares[0], withBounces(open.x, surface.baseColor)), min(shares[1], withBounces(mirror, surface.baseColor)));
   }
   let even = ambientFrom(lobes.normal, 1.0);
-  var glossy = lobes.specular * mirroredFrom(brushedNormal(lobes), lobes.toEye, lobes.roughness);
+  var glossy = lobes.specular * glossFrom(lobes);
   if (WITH_CLEARCOAT) { glossy += lobes.coat * mirroredFrom(facet.coatNormal, lobes.toEye, finish.clearcoatRoughness); }
   return (lobes.diffuse + lobes.sheen) * even * shares[0] + glossy * shares[1];
 }

@@ -5,6 +5,7 @@ import { layerLayout } from '../layers/layout.js';
 import layers from '../layers/shade.wgsl';
 import { Feature } from '../layout.js';
 import { placedLightSources } from '../lights/lights.js';
+import horizon from '../occlusion/horizon.wgsl';
 import { type BindingName, definePass, HARDWARE_TARGETS } from '../pass.js';
 import develop from '../post/develop.wgsl';
 import picture from '../post/picture.wgsl';
@@ -31,7 +32,7 @@ const hooks = wgslConstants({ SHADER: 0 }) + NO_DISPLACEMENT + NO_SURFACE_CODE;
 
 const reads: BindingName[] = [
   ...triangleReads,
-  ...(['lists', 'albedos', 'environment', 'panorama', 'smoothSampler', 'placedLights'] as const),
+  ...(['lists', 'albedos', 'environment', 'panorama', 'smoothSampler', 'placedLights', 'openness'] as const),
   ...(['sunMaps', 'sunShadows', 'lampMaps', 'lampShadows'] as const),
 ];
 
@@ -52,24 +53,25 @@ const features =
   Feature.IRIDESCENCE |
   Feature.ANISOTROPY |
   Feature.ENVIRONMENT |
+  Feature.OCCLUSION |
   Feature.LIGHTS |
   Feature.SUN_SHADOWS |
   Feature.LAMP_SHADOWS;
 
 export const shade = definePass({
   label: 'shade',
-  reads: [...reads, 'openness', ...HARDWARE_TARGETS],
+  reads: [...reads, ...HARDWARE_TARGETS],
   writes: ['visibility', 'picture', 'nextShaded'],
-  features: features | Feature.DEBUG | Feature.OCCLUSION | Feature.POST,
+  features: features | Feature.DEBUG | Feature.POST,
   hooks,
   sources: [...sources, nearest, srgb, picture, debug, source],
 });
 
 export const shadeLayers = definePass({
   label: 'shade',
-  reads: [...reads, 'source', 'backdropSampler'],
+  reads: [...reads, 'source', 'backdropSampler', 'horizons'],
   writes: ['fragments'],
   features: features | Feature.TRANSMISSION,
   hooks,
-  sources: [...sources, layerLayout, layers],
+  sources: [...sources, layerLayout, horizon, layers],
 });

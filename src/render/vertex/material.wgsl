@@ -9,5 +9,6 @@ fn textureSlotOf(material: u32, slot: u32) -> TextureSlot {
 
 fn transformUv(slot: TextureSlot, given: Coordinates) -> Coordinates {
   let rows = mat2x3f(slot.u, slot.v);
-  return Coordinates(vec3f(given.uv, 1.0) * rows, vec3f(given.dx, 0.0) * rows, vec3f(given.dy, 0.0) * rows);
+  let steps = mat2x2f(given.dx, given.dy) * view.sampleWidth;
+  return Coordinates(vec3f(given.uv, 1.0) * rows, vec3f(steps[0], 0.0) * rows, vec3f(steps[1], 0.0) * rows);
 }

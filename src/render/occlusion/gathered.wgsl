@@ -1,11 +1,3 @@
-// A texel of `horizons` is the bits of a distance, with its occlusion in the lowest 8. Both are 0 where nothing is.
-struct Horizon { distance: f32, occlusion: f32 }
-
-fn horizonAt(texel: vec2u) -> Horizon {
-  let word = textureLoad(horizons, texel, 0).x;
-  return Horizon(bitcast<f32>(word & ~255u), f32(word & 255u) / 255.0);
-}
-
 // `gathered` has a record for every `gatherStride` pixels each way. Each pair is the light that has reached it, and
 // that which would have with nothing in the way: around its normal, and around its mirror ray.
 struct Gathered { distance: f32, normal: vec3f, diffuse: vec2f, mirror: vec2f }
