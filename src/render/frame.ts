@@ -4,7 +4,7 @@ import { shadingPassOf } from './custom.js';
 import { drawLayers } from './layers/layers.js';
 import { COUNTER_WORDS, Counter, Feature, NEEDS_DEPTHS, Stage } from './layout.js';
 import { fillBins, placeAllLights } from './lights/lights.js';
-import { findOcclusion, gatherStep, startGathering } from './occlusion/occlusion.js';
+import { findOcclusion, gatherStep, keepLight, startGathering } from './occlusion/occlusion.js';
 import type { Painting } from './painting.js';
 import { resolveSample, traceMotion } from './post/post.js';
 import { CENTERED } from './progress.js';
@@ -45,6 +45,7 @@ function drawSample(painting: Painting): void {
     usePyramid(painting);
     drawLayers(painting);
   }
+  keepLight(painting);
   if (features & Feature.POST) resolveSample(painting, true);
   painting.endSample();
 }

@@ -110,6 +110,8 @@ export const ViewUniform = defineStruct('View', {
   bloom: 'f32',
   gatherShare: 'f32',
   gatherStride: 'u32',
+  hasBounce: 'u32',
+  indoorLight: 'f32',
   /** Whether the scene has changed since the last picture, and whether `motion` says how. */
   hasMoved: 'u32',
   hasMotion: 'u32',

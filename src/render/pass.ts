@@ -63,6 +63,7 @@ export const OTHERS = {
   nextHorizons: writesTexture('2d', 'r32uint'),
   openness: readsTexture('float'),
   nextOpenness: writesTexture(),
+  bounce: readsTexture('float'),
   albedos: readsTexture('float'),
   environment: readsTexture('float', 'cube'),
   panorama: readsTexture('float'),

@@ -30,7 +30,7 @@ function owning<T extends Resource>(gpu: Gpu, resources: T[]) {
 
 /** What lasts from frame to frame. Gathering gets its memory when the view first rests. */
 function keptFor({ store, memory, plan, shot, steps }: Job) {
-  const { area, settings } = shot;
+  const { area } = shot;
   const has = (feature: number) => (plan.features & feature) !== 0;
   const sizeKey = area.width * 2 ** 16 + area.height;
   const maps = (label: string, isUsed: boolean, side: number, count: number) =>
@@ -41,22 +41,24 @@ function keptFor({ store, memory, plan, shot, steps }: Job) {
         gpu.resources.buffer({ label, size: Number(size), usage: BufferUsage.STORAGE | BufferUsage.COPY_DST }),
       ]),
     )?.resources[0];
-  const means = memory.keep('means', plan.keepsHistory && sizeKey, (gpu) => {
-    const usage = TextureUsage.TEXTURE_BINDING | TextureUsage.STORAGE_BINDING;
-    const descriptor = {
-      label: 'mean',
-      size: { width: area.width, height: area.height },
-      format: 'rgba32uint',
-      usage,
-    } as const;
-    memory.history.last = undefined;
-    return owning(gpu, [gpu.resources.texture(descriptor), gpu.resources.texture(descriptor)]);
-  });
+  const textures = (label: string, isUsed: boolean, format: GPUTextureFormat, sizes: Size[]) =>
+    memory
+      .keep(label, isUsed && sizeKey, (gpu) => {
+        const usage = TextureUsage.TEXTURE_BINDING | TextureUsage.STORAGE_BINDING;
+        if (label === 'means') memory.history.last = undefined;
+        return owning(
+          gpu,
+          sizes.map(({ width, height }) => gpu.resources.texture({ label, size: [width, height], format, usage })),
+        );
+      })
+      ?.resources.map((texture) => viewOf(texture));
+  const half = dividedBy(area, 2);
   memory.hasRested ||= steps.some(({ kind }) => kind === 'survey');
-  const gathers = has(Feature.OCCLUSION) && settings.refine > 0 && memory.hasRested;
+  const gathers = plan.gathers && memory.hasRested;
   const gathered = dividedBy(area, gatherStride(area));
   return {
-    means: means?.resources,
+    means: textures('means', plan.keepsHistory, 'rgba32uint', [area, area]),
+    bounces: textures('bounced light', gathers, 'rgba16float', [half, half, half, area]) ?? [],
     sun: maps('sun shadows', has(Feature.SUN_SHADOWS), cascadeSide(area), CASCADES),
     lamps: maps('lamp shadows', has(Feature.LAMP_SHADOWS), LAMP_SIDE, store.lights.faces.length),
     sky: maps('sky shadows', gathers, gatherSide(area), GATHER_DIRECTIONS * GATHER_CASCADES),
@@ -76,9 +78,9 @@ export function targetsFor(job: Job, views: number, hasMotion: boolean) {
   const pixels = area.width * area.height;
   const half = dividedBy(area, 2);
 
-  const { means, sun, lamps, sky, gathered, receivers } = keptFor(job);
+  const { means, bounces, sun, lamps, sky, gathered, receivers } = keptFor(job);
   const mean = (i: number) =>
-    means ? viewOf(means[i]) : texture(settings.samples > 1 || (i === 1 && !!surface.composite), 'mean', 'rgba32uint');
+    means?.[i] ?? texture(settings.samples > 1 || (i === 1 && !!surface.composite), 'mean', 'rgba32uint');
   const shadowBytes = [sun, lamps, sky].map((maps) =>
     maps ? 4 * maps.side ** 2 * (plan.hardware ? 1 : maps.count) : 0,
   );
@@ -92,6 +94,7 @@ export function targetsFor(job: Job, views: number, hasMotion: boolean) {
       fragmentBytes > 0 ? gpu.scratch.pixels('fragments', Math.min(fragmentBytes, MAX_FRAGMENT_BYTES)) : undefined,
     nextShaded: opaque,
     openness: texture(has(Feature.OCCLUSION), 'openness', 'rgba8unorm'),
+    bounce: bounces.at(-1),
     lights: placedLights && store.lights.flush(),
     placedLights,
     nextLights: placedLights,
@@ -113,6 +116,8 @@ export function targetsFor(job: Job, views: number, hasMotion: boolean) {
     means: [mean(0), mean(1)],
     motion: texture(hasMotion, 'motion', 'r32uint'),
     horizons: [0, 1].map(() => texture(has(Feature.OCCLUSION), 'horizons', 'r32uint', half)),
+    /** The last sample's light, then what rays find of it, and their average. */
+    bounces,
     backdrop: has(Feature.TRANSMISSION) ? borrowChain(gpu, 'backdrop', area) : undefined,
     bloom: plan.bloom ? [borrowChain(gpu, 'bloom', half), borrowChain(gpu, 'bloom', half)] : [],
   };

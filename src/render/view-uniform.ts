@@ -1,12 +1,12 @@
 import { mat4d, vec3d } from 'wgpu-matrix';
 import { State, splitCoordinate } from '../scene/layout.js';
-import { gradientOf, mapsOf } from '../scene/lighting.js';
+import { gradientOf, indoorLightOf, mapsOf } from '../scene/lighting.js';
 import { ROOT } from '../scene/node-table.js';
 import type { SceneStore } from '../scene/store.js';
 import { depthRangeOf, type Projection } from './camera.js';
 import type { Drawing } from './drawing.js';
 import { BLENDS, DEBUG_VIEWS, Feature, MAX_BATCH_VIEWS, NEAREST_BITS_FROM, TONE_MAPS, ViewUniform } from './layout.js';
-import { gatherStride } from './occlusion/occlusion.js';
+import { gatherStride, hasBounce } from './occlusion/occlusion.js';
 import type { Painting, Shot } from './painting.js';
 import type { Plan } from './plan.js';
 
@@ -124,6 +124,7 @@ function writeSample({ store, size, sample, history, past, current, shapingTime 
   // Roberts's R2 sequence.
   f32.set([(0.5 + seed * 0.7548777) % 1, (0.5 + seed * 0.5698403) % 1], at.noise);
   f32[at.gatherShare] = gathered;
+  u32[at.hasBounce] = Number(hasBounce(sample));
   u32[at.refinedSamples] = refined;
   f32[at.sampleWidth] = blend === 'temporal' ? TEMPORAL_WIDTH : 1 / detail;
   u32[at.gatherStride] = gatherStride(size);
@@ -169,6 +170,7 @@ function writeLight(store: SceneStore, { lighting, settings }: Shot): void {
   }
   f32[at.environmentScale] = (maps?.scale ?? 1) * intensity;
   f32.set([Math.cos(angle), Math.sin(angle)], at.environmentTurn);
+  f32[at.indoorLight] = indoorLightOf(lighting);
   u32[at.lightCount] = store.lights.end;
 }
 

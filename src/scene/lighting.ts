@@ -20,6 +20,8 @@ export interface Lighting {
   environmentIntensity: number;
   /** About +Y, in degrees. */
   environmentRotation: number;
+  /** The share of the environment's light that a refined picture has where none of it reaches. */
+  indoorLight: number | 'auto';
 }
 
 export const DEFAULT_LIGHTING: Lighting = {
@@ -28,6 +30,7 @@ export const DEFAULT_LIGHTING: Lighting = {
   environment: 'studio',
   environmentIntensity: 1,
   environmentRotation: 0,
+  indoorLight: 'auto',
 };
 
 function checkColor(name: string, color: ArrayLike<number>): number[] {
@@ -44,6 +47,8 @@ export function changeLighting(store: SceneStore, lighting: Lighting, changes: P
   changed.sunColor = checkColor('sunColor', changed.sunColor);
   checkNumber('environmentIntensity', changed.environmentIntensity, 0);
   checkNumber('environmentRotation', changed.environmentRotation);
+
+  if (changed.indoorLight !== 'auto') checkNumber('indoorLight', changed.indoorLight, 0, 1);
 
   const { environment } = changes;
   if (environment instanceof Environment) environment.check(store).addUsers(1);
@@ -66,6 +71,12 @@ export function mapsOf({ gpu }: SceneStore, { environment }: Lighting): Environm
 
 export function gradientOf({ environment }: Lighting): Gradient | undefined {
   return environment === 'studio' || environment instanceof Environment ? undefined : environment;
+}
+
+/** Our own light is there to make any model readable, its rooms too. A user's image is there to be true. */
+export function indoorLightOf({ indoorLight, environment }: Lighting): number {
+  if (indoorLight !== 'auto') return indoorLight;
+  return environment instanceof Environment ? 0 : 0.2;
 }
 
 const GRADIENT_ROWS = 16;

@@ -33,18 +33,20 @@ fn refracted(surface: Surface, toEye: vec3f) -> vec4f {
 }
 
 // Occlusion is known only for what is opaque. A layer shares it as far as it lies close in front, as a decal does.
-fn opennessOf(surface: Surface, pixel: vec2u) -> vec2f {
+fn surroundingsOf(surface: Surface, pixel: vec2u) -> Surroundings {
   let behind = horizonAt(pixel / 2u).distance;
-  if (!WITH_OCCLUSION || behind == 0.0) { return vec2f(1.0); }
+  if (!WITH_OCCLUSION || behind == 0.0) { return Surroundings(vec2f(1.0), vec4f(0.0)); }
   let gap = (behind - dot(surface.position, view.forward)) / (pixelSizeAt(behind) * f32(view.size.y));
-  return mix(textureLoad(openness, pixel, 0).xy, vec2f(1.0), saturate(gap * 4.0 - 0.1));
+  let share = saturate(1.1 - gap * 4.0);
+  let around = surroundingsAt(pixel);
+  return Surroundings(mix(vec2f(1.0), around.open, share), around.bounce * share);
 }
 
 fn shadeLayer(id: u32, pixel: vec2u) -> Layer {
   let surface = surfaceAt(id, pixel);
   if (surface.unlit) { return Layer(LAYER_SHADED | LAYER_UNLIT, max(surface.baseColor, vec3f(0.0)) * surface.alpha, vec3f(1.0 - surface.alpha)); }
   let lobes = lobesOf(surface, towardsEye(surface.position));
-  var layer = Layer(LAYER_SHADED, light(lobes, surface, pixel, opennessOf(surface, pixel)) * surface.alpha, vec3f(1.0 - surface.alpha));
+  var layer = Layer(LAYER_SHADED, light(lobes, surface, pixel, surroundingsOf(surface, pixel)) * surface.alpha, vec3f(1.0 - surface.alpha));
   if (!WITH_TRANSMISSION || finish.transmission == 0.0) { return layer; }
 
   let tint = lobes.transmitted * exp(-finish.absorption * finish.thickness) * surface.alpha;

@@ -1,20 +1,22 @@
 // Writes how open each pixel is to the environment, from the nearby records of both kinds that lie on its surface.
+// It is stored as its root, which has finer steps in the dark.
 
-// A room has light that no ray from outside brings. This much keeps it readable, with its corners from the horizons.
-const INDOOR_LIGHT = 0.14;
+struct Nearby { open: f32, bounce: vec4f }
 
-fn openByHorizons(pixel: vec2u, plane: Plane) -> f32 {
+fn nearbyAt(pixel: vec2u, plane: Plane) -> Nearby {
   // The average of each texel lies half a texel past it.
   let place = (vec2f(pixel) - 1.0) * 0.5;
   var sum = vec2f(0.0, 1e-4);
+  var bounce = vec4f(0.0);
   for (var i = 0; i < 4; i++) {
     let corner = vec2i(floor(place)) + vec2i(i % 2, i / 2);
     let texel = withinView(corner * 2) / 2u;
-    let stored = horizonAt(texel);
     let near = 1.01 - abs(vec2f(corner) - place);
-    if (stored.distance > 0.0) { sum += vec2f(stored.occlusion, 1.0) * near.x * near.y * likeness(plane, pointOfPixel(texel * 2u, stored.distance)); }
+    let weight = near.x * near.y * likenessOf(texel, plane);
+    sum += vec2f(horizonAt(texel).occlusion, 1.0) * weight;
+    if (view.hasBounce != 0u) { bounce += textureLoad(source, texel, 0) * weight; }
   }
-  return 1.0 - sum.x / sum.y;
+  return Nearby(1.0 - sum.x / sum.y, bounce / sum.y);
 }
 
 // `otherwise` counts only where no record is like this surface.
@@ -42,12 +44,14 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     return;
   }
   let plane = planeAt(pixel, distanceOfPixel(pixel));
-  let nearby = openByHorizons(pixel, plane);
-  var open = vec2f(nearby);
+  let nearby = nearbyAt(pixel, plane);
+  // Horizons miss all that is out of view or hidden, so what they do find counts double.
+  var open = vec2f(nearby.open * nearby.open);
   if (view.gatherShare > 0.0) {
-    let direct = openByGathering(pixel, plane, nearby);
+    let direct = openByGathering(pixel, plane, nearby.open);
     // The maps are too coarse for the smallest creases, which the horizons have.
-    open = mix(open, min(direct + (1.0 - direct) * INDOOR_LIGHT * nearby, vec2f(nearby, 1.0)), view.gatherShare);
+    open = mix(open, min(direct + (1.0 - direct) * view.indoorLight * open, vec2f(nearby.open, 1.0)), view.gatherShare);
   }
-  textureStore(nextOpenness, pixel, vec4f(open, 0.0, 0.0));
+  textureStore(nextOpenness, pixel, vec4f(sqrt(open), 0.0, 0.0));
+  if (view.hasBounce != 0u) { textureStore(nextShaded, pixel, nearby.bounce); }
 }

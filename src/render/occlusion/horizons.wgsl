@@ -2,15 +2,17 @@
 // directions, which differ across 4x4 pixels, and a second dispatch averages those (after Bavoil and others, 2008).
 
 // As a share of the view's height, so that it suits a scene of any scale.
-const RADIUS = 0.09;
+const RADIUS = 0.12;
+// Once the true occlusion is known, only creases are left to find.
+const CREASE_RADIUS = 0.03;
 const STEPS = 6;
 // Lower horizons are facets of a curve, or rounding.
 const LEAST_RISE = 0.08;
 
 fn occlusionAt(texel: vec2u, plane: Plane) -> f32 {
-  let cell = (texel.x + texel.y * 2u) % 4u * 4u + (texel.y + texel.x / 2u * 2u) % 4u;
+  let cell = cellOf(texel);
   let noise = fract((vec2f(vec2u(cell, cell * 7u % 16u)) + 0.5) / 16.0 + view.noise);
-  let radius = max(RADIUS * f32(view.size.y), 4.0);
+  let radius = max(mix(RADIUS, CREASE_RADIUS, view.gatherShare) * f32(view.size.y), 4.0);
   let reach = radius * pixelSizeAt(plane.distance);
   var direction = vec2f(cos(noise.x * PI * 0.5), sin(noise.x * PI * 0.5));
   var sum = 0.0;
@@ -35,9 +37,8 @@ fn occlusionAt(texel: vec2u, plane: Plane) -> f32 {
 fn averageAt(texel: vec2u, plane: Plane) -> f32 {
   var sum = vec2f(0.0);
   for (var i = 0; i < 16; i++) {
-    let other = withinView((vec2i(texel) + vec2i(i % 4, i / 4) - 1) * 2) / 2u;
-    let stored = horizonAt(other);
-    if (stored.distance > 0.0) { sum += vec2f(stored.occlusion, 1.0) * likeness(plane, pointOfPixel(other * 2u, stored.distance)); }
+    let other = inBlockOf(texel, i);
+    sum += vec2f(horizonAt(other).occlusion, 1.0) * likenessOf(other, plane);
   }
   return sum.x / max(sum.y, 1e-20);
 }

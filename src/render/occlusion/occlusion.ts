@@ -6,10 +6,14 @@ import { Stage } from '../layout.js';
 import type { Painting } from '../painting.js';
 import { definePass } from '../pass.js';
 import pixels from '../pixels.wgsl';
+import { blur } from '../post/blur.js';
+import type { Sample } from '../progress.js';
 import projection from '../projection.wgsl';
 import lookUp from '../shadows/look-up.wgsl';
 import type { ShadowMaps } from '../shadows/shadow-maps.js';
 import { cascadeSide, fitAndDraw, measureView } from '../shadows/shadows.js';
+import blocks from './blocks.wgsl';
+import bounce from './bounce.wgsl';
 import combine from './combine.wgsl';
 import gather from './gather.wgsl';
 import gathered from './gathered.wgsl';
@@ -23,25 +27,32 @@ export const GATHER_CASCADES = 2;
 /** A larger view gathers at every second pixel or fewer, which is still finer than the maps. */
 const MAX_GATHERED_PIXELS = 2 ** 20;
 
-const common = [environmentLayout, projection, pixels, plane];
+const common = [environmentLayout, projection, pixels, plane, horizon, blocks];
 
 export const findHorizons = definePass({
   label: 'horizons',
   reads: ['visibility', 'horizons'],
   writes: ['nextHorizons'],
-  sources: [...common, horizon, horizons],
+  sources: [...common, horizons],
 });
 
 export const combineOcclusion = definePass({
   label: 'occlusion',
-  reads: ['visibility', 'horizons', 'gathered'],
-  writes: ['nextOpenness'],
-  sources: [...common, horizon, gathered, combine],
+  reads: ['visibility', 'horizons', 'gathered', 'source'],
+  writes: ['nextOpenness', 'nextShaded'],
+  sources: [...common, gathered, combine],
+});
+
+export const traceBounce = definePass({
+  label: 'bounce',
+  reads: ['visibility', 'horizons', 'source'],
+  writes: ['nextShaded'],
+  sources: [...common, bounce],
 });
 
 export const gatherOcclusion = definePass({
   label: 'gather',
-  reads: ['visibility', 'job', 'maps', 'shadows'],
+  reads: ['visibility', 'horizons', 'job', 'maps', 'shadows'],
   writes: ['gathered'],
   sources: [...common, gathered, lookUp, gather],
 });
@@ -54,13 +65,32 @@ export function gatherSide(size: Size): number {
   return Math.min(cascadeSide(size), 512);
 }
 
-/** Writes `openness`, from the view's depths and from what has been gathered. */
+/** Writes `openness`, from the view's depths and from what has been gathered, and at rest `bounce` too. */
 export function findOcclusion(painting: Painting): void {
-  const { size, targets } = painting;
-  const [raw, averaged] = targets.horizons;
-  painting.overPixels(findHorizons, 0, dividedBy(size, 2), { nextHorizons: raw });
-  painting.overPixels(findHorizons, Stage.AGAIN, dividedBy(size, 2), { horizons: raw, nextHorizons: averaged });
-  painting.overPixels(combineOcclusion, 0, size, { horizons: averaged, nextOpenness: painting.bindings.openness });
+  const { size, targets, bindings, sample } = painting;
+  const half = dividedBy(size, 2);
+  const [raw, horizons] = targets.horizons;
+  const [lastLight, rays, bounced] = targets.bounces;
+  painting.overPixels(findHorizons, 0, half, { nextHorizons: raw });
+  painting.overPixels(findHorizons, Stage.AGAIN, half, { horizons: raw, nextHorizons: horizons });
+  if (hasBounce(sample)) {
+    painting.overPixels(traceBounce, 0, half, { horizons, source: lastLight, nextShaded: rays });
+    painting.overPixels(traceBounce, Stage.AGAIN, half, { horizons, source: rays, nextShaded: bounced });
+  }
+  const own = { horizons, source: bounced, nextOpenness: bindings.openness, nextShaded: bindings.bounce };
+  painting.overPixels(combineOcclusion, 0, size, own);
+}
+
+/** Whether a sample has one before it, whose light it can bounce. */
+export function hasBounce({ refined, gathered, seed }: Sample): boolean {
+  return refined > 0 && gathered > 0 && seed > 0;
+}
+
+/** Call after a sample is shaded. */
+export function keepLight(painting: Painting): void {
+  const { size, targets, sample } = painting;
+  const own = { source: targets.shaded, nextShaded: targets.bounces[0] };
+  if (sample.refined > 1 && sample.gathered > 0) painting.overPixels(blur, Stage.IDS, dividedBy(size, 2), own);
 }
 
 function overGathered(painting: Painting, maps: ShadowMaps, stage: number): void {

@@ -80,20 +80,36 @@ fn glossFrom(lobes: Lobes) -> vec3f {
   return mirroredFrom(brushedNormal(lobes), lobes.toEye, lobes.roughness);
 }
 
-// What blocks the environment reflects some of it. It is taken to be like the surface itself.
-fn withBounces(open: f32, albedo: vec3f) -> vec3f {
-  return open / max(1.0 - saturate(albedo) * MAX_BOUNCE * (1.0 - open), vec3f(1e-4));
+// `open` is the share of the environment that is not blocked: around the normal, and around the mirror's ray. `bounce`
+// is the light of the things in view that are in the way, and the share of all directions that they take.
+struct Surroundings { open: vec2f, bounce: vec4f }
+
+fn surroundingsAt(pixel: vec2u) -> Surroundings {
+  var around = Surroundings(vec2f(1.0), vec4f(0.0));
+  if (!WITH_OCCLUSION) { return around; }
+  let roots = textureLoad(openness, pixel, 0).xy;
+  around.open = roots * roots;
+  if (view.hasBounce != 0u) { around.bounce = textureLoad(bounce, pixel, 0) / vec4f(vec3f(max(view.exposure, 1e-20)), 1.0); }
+  return around;
 }
 
-// `open` is the share of the environment that is not blocked: around the normal, and around the mirror's ray.
-fn ambient(lobes: Lobes, surface: Surface, open: vec2f) -> vec3f {
+// What blocks the environment reflects some of it. Where it was not seen, it is taken to be like the surface itself.
+fn withBounces(open: f32, unseen: f32, albedo: vec3f) -> vec3f {
+  return mix(vec3f(open), open / (1.0 - saturate(albedo) * MAX_BOUNCE * (1.0 - open)), unseen);
+}
+
+fn ambient(lobes: Lobes, surface: Surface, around: Surroundings) -> vec3f {
   var shares = mat2x3f(vec3f(surface.occlusion), vec3f(surface.occlusion));
+  var bounced = vec3f(0.0);
   if (WITH_OCCLUSION) {
-    let mirror = mix(open.y, open.x, saturate(lobes.roughness * 1.5 - 0.5));
-    shares = mat2x3f(min(shares[0], withBounces(open.x, surface.baseColor)), min(shares[1], withBounces(mirror, surface.baseColor)));
+    let open = vec2f(around.open.x, mix(around.open.y, around.open.x, saturate(lobes.roughness * 1.5 - 0.5)));
+    let unseen = saturate(1.0 - around.bounce.a / max(1.0 - open.x, 0.05));
+    shares = mat2x3f(min(shares[0], withBounces(open.x, unseen, surface.baseColor)), min(shares[1], withBounces(open.y, unseen, surface.baseColor)));
+    let mirrored = (1.0 - open.y) / max(max(around.bounce.a, 1.0 - open.x), 0.1);
+    bounced = around.bounce.rgb * (lobes.diffuse + lobes.sheen + (lobes.specular + lobes.coat) * mirrored);
   }
   let even = ambientFrom(lobes.normal, 1.0);
   var glossy = lobes.specular * glossFrom(lobes);
   if (WITH_CLEARCOAT) { glossy += lobes.coat * mirroredFrom(facet.coatNormal, lobes.toEye, finish.clearcoatRoughness); }
-  return (lobes.diffuse + lobes.sheen) * even * shares[0] + glossy * shares[1];
+  return (lobes.diffuse + lobes.sheen) * even * shares[0] + glossy * shares[1] + bounced;
 }

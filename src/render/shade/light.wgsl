@@ -51,8 +51,8 @@ fn exposed(light: vec3f) -> vec3f {
   return clamp(light * view.exposure, vec3f(0.0), vec3f(MAX_HALF));
 }
 
-fn light(lobes: Lobes, surface: Surface, pixel: vec2u, open: vec2f) -> vec3f {
-  var sum = sunlight(lobes, surface) + ambient(lobes, surface, open) + surface.emissive * (1.0 - lobes.coat);
+fn light(lobes: Lobes, surface: Surface, pixel: vec2u, around: Surroundings) -> vec3f {
+  var sum = sunlight(lobes, surface) + ambient(lobes, surface, around) + surface.emissive * (1.0 - lobes.coat);
   if (WITH_LIGHTS) { sum += tileLight(lobes, surface, pixel); }
   return exposed(sum);
 }

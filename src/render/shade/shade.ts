@@ -32,7 +32,7 @@ const hooks = wgslConstants({ SHADER: 0 }) + NO_DISPLACEMENT + NO_SURFACE_CODE;
 
 const reads: BindingName[] = [
   ...triangleReads,
-  ...(['lists', 'albedos', 'environment', 'panorama', 'smoothSampler', 'placedLights', 'openness'] as const),
+  ...(['lists', 'albedos', 'environment', 'panorama', 'smoothSampler', 'placedLights', 'openness', 'bounce'] as const),
   ...(['sunMaps', 'sunShadows', 'lampMaps', 'lampShadows'] as const),
 ];
 

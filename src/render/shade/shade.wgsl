@@ -10,9 +10,7 @@ fn shadePixel(id: u32, pixel: vec2u) -> vec4f {
   if (WITH_DEBUG) { return vec4f(debugColor(id, pixel), 1.0); }
   let surface = surfaceAt(id, pixel);
   if (surface.unlit) { return vec4f(clamp(surface.baseColor, vec3f(0.0), vec3f(MAX_HALF)), 1.0); }
-  var open = vec2f(1.0);
-  if (WITH_OCCLUSION) { open = textureLoad(openness, pixel, 0).xy; }
-  return vec4f(light(lobesOf(surface, towardsEye(surface.position)), surface, pixel, open), IS_LIGHT);
+  return vec4f(light(lobesOf(surface, towardsEye(surface.position)), surface, pixel, surroundingsAt(pixel)), IS_LIGHT);
 }
 
 @compute @workgroup_size(8, 8)
