@@ -31,13 +31,13 @@ function figure(type, bytes, caption) {
 }
 
 /** Renders a scenario, saves its picture and prints its row. One that fails has no errors, and counts as far. */
-async function compare(renderer, scenario, { out, refine }) {
+async function compare(renderer, scenario, { out, refine, scale = renderer.adapter.software ? 1 : 2 }) {
   const heading = `<h2>${escapeHtml(scenario.name)}</h2>`;
   try {
-    const pixels = await fidelity.renderScenario(renderer, scenario, { refine });
+    const pixels = await fidelity.renderScenario(renderer, scenario, { refine, scale });
     const errors = await fidelity.errorsOf(scenario, pixels);
     printRow(scenario.name, formatNearest(nearest(errors)), formatNearest(nearest(errors, PATH_TRACERS)));
-    const png = await fidelity.imageOf(pixels).png().toBuffer();
+    const png = await fidelity.imageOf(pixels).resize(scenario.goldenSize.width).png().toBuffer();
     writeFileSync(join(out, `${encodeURIComponent(scenario.name)}.png`), png);
     const references = Object.entries(errors)
       .sort(([, a], [, b]) => a - b)
@@ -88,6 +88,7 @@ program
   .argument('[names...]', 'scenarios (default: all)')
   .option('--out <dir>', 'where the page and the pictures go', 'out/fidelity')
   .option('--refine <samples>', "samples in each picture (default: the view's own)", parseCount)
+  .option('--scale <ratio>', "of the scenario's size (default: 2 as the references have, or 1 on a CPU)", parseCount)
   .parse();
 const [names, options] = [program.args, program.opts()];
 if (SCENARIOS.length === 0) program.error(`There is no test data in ${ASSETS}. Set DRAWLESS_ASSETS.`);

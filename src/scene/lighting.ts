@@ -25,8 +25,8 @@ export interface Lighting {
 }
 
 export const DEFAULT_LIGHTING: Lighting = {
-  sunDirection: [0.35, 0.75, 0.56],
-  sunColor: [0.82, 0.78, 0.7],
+  sunDirection: [-0.42, 0.74, 0.52],
+  sunColor: [0.78, 0.74, 0.66],
   environment: 'studio',
   environmentIntensity: 1,
   environmentRotation: 0,

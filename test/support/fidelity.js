@@ -22,8 +22,8 @@ export function cameraOf({ target: { x, y, z }, orbit: { theta, phi, radius }, v
   return { eye: along(radius), target: along(radius > 0 ? 0 : -1), fov: verticalFoV };
 }
 
-/** The final picture, at the scenario's size. `refine` is the view's setting. */
-export async function renderScenario(renderer, scenario, { refine } = {}) {
+/** The final picture, at `scale` times the scenario's size. `refine` is the view's setting. */
+export async function renderScenario(renderer, scenario, { refine, scale = 1 } = {}) {
   const scene = renderer.createScene();
   try {
     const [environment] = await Promise.all([
@@ -33,7 +33,7 @@ export async function renderScenario(renderer, scenario, { refine } = {}) {
     scene.setLighting({ environment, sunColor: [0, 0, 0] });
     const view = renderer.createView({
       scene,
-      target: scenario.dimensions,
+      target: { width: scenario.dimensions.width * scale, height: scenario.dimensions.height * scale },
       camera: cameraOf(scenario),
       background: scenario.renderSkybox ? 'environment' : [0, 0, 0, 0],
       toneMap: 'aces',

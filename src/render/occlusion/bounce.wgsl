@@ -8,10 +8,13 @@ const STEPS = 10;
 const RAY_LENGTH = 0.6;
 // A brighter speck would take far more rays than there are.
 const MAX_BOUNCED = 24.0;
+// The side of a thing that is not seen is taken to be this much as bright as the side that is.
+const BACK_SHARE = 0.4;
 
 // Depths say nothing of what is behind a surface, so each is taken to be about as thick as a step is long.
 fn trace(start: vec3f, ray: vec3f, jitter: f32) -> vec4f {
   let reach = length(ray);
+  var hit = vec3f(0.0);
   for (var step = 0; step < STEPS; step++) {
     let share = (f32(step) + jitter) / f32(STEPS);
     let point = start + ray * (share * share);
@@ -20,10 +23,13 @@ fn trace(start: vec3f, ray: vec3f, jitter: f32) -> vec4f {
     if (clip.w <= 0.0 || any(place < vec2f(0.0)) || any(place >= vec2f(view.size))) { break; }
     let behind = dot(point, view.forward) - distanceOfPixel(vec2u(place));
     if (behind > 0.0 && behind < reach * (share + 0.05) * 3.0 / f32(STEPS)) {
-      return vec4f(min(textureLoad(source, vec2u(place) / 2u, 0).rgb, vec3f(MAX_BOUNCED)), 1.0);
+      hit = vec3f(place, distanceOfPixel(vec2u(place)));
+      break;
     }
   }
-  return vec4f(0.0);
+  if (hit.z == 0.0) { return vec4f(0.0); }
+  let isBack = dot(planeAt(vec2u(hit.xy), hit.z).normal, ray) > 0.0;
+  return vec4f(min(textureLoad(source, vec2u(hit.xy) / 2u, 0).rgb * select(1.0, BACK_SHARE, isBack), vec3f(MAX_BOUNCED)), 1.0);
 }
 
 fn bounceAt(texel: vec2u, plane: Plane) -> vec4f {

@@ -2,9 +2,6 @@
 // of light with shadows to light without (Heitz and others, 2018), so an open surface has no noise at all.
 // With STAGE_AGAIN it adds the job's directions; without, it notes the surface at each of its pixels.
 
-// How tightly the mirror's lobe is drawn: about 15 degrees, which a few hundred directions can resolve.
-const MIRROR_SHARPNESS = 24.0;
-
 fn isOpen(direction: u32, receiver: Receiver, noise: vec2f) -> f32 {
   for (var layer = direction * job.cascades; layer < (direction + 1u) * job.cascades; layer++) {
     if (maps[layer].reach == 0.0) { continue; }
@@ -26,7 +23,7 @@ fn addDirections(texel: vec2u, given: Gathered) -> Gathered {
     let noise = fract(vec2f(texel) * mat2x2f(0.7549, 0.5698, 0.4302, 0.8192) + direction.xz * 97.0);
     let shares = vec2f(isOpen(i, receiver, noise), 1.0) * direction.w * 256.0;
     record.diffuse += shares * cosine;
-    record.mirror += shares * (exp((dot(mirror, direction.xyz) - 1.0) * MIRROR_SHARPNESS) + cosine * 0.002);
+    record.mirror += shares * (exp((dot(mirror, direction.xyz) - 1.0) * job.sharpness) + cosine * 0.002);
   }
   return record;
 }

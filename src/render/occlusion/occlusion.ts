@@ -27,6 +27,9 @@ export const GATHER_CASCADES = 2;
 /** A larger view gathers at every second pixel or fewer, which is still finer than the maps. */
 const MAX_GATHERED_PIXELS = 2 ** 20;
 
+/** About half this many then fall within the mirror's lobe. */
+const DIRECTIONS_PER_SHARPNESS = 16;
+
 const common = [environmentLayout, projection, pixels, plane, horizon, blocks];
 
 export const findHorizons = definePass({
@@ -112,7 +115,8 @@ export function gatherStep(painting: Painting, maps: ShadowMaps, step: number, s
     const [x, y, z, weight] = chosen.at(step * GATHER_DIRECTIONS + i, steps * GATHER_DIRECTIONS);
     return [...vec3d.rotateY([x, y, z], [0, 0, 0], (lighting.environmentRotation * Math.PI) / 180), weight];
   }).flat();
-  maps.startJob({ directions, cascades: GATHER_CASCADES, lodError: painting.plan.lodError, keeps: 0, isStale: 1 });
+  const sharpness = (steps * GATHER_DIRECTIONS) / DIRECTIONS_PER_SHARPNESS;
+ maps.startJob({ directions, cascades: GATHER_CASCADES, lodError: painting.plan.lodError, keeps: 0, isStale: 1, sharpness });
   fitAndDraw(painting, maps, Stage.AGAIN);
   overGathered(painting, maps, Stage.AGAIN);
 }

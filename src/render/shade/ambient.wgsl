@@ -44,7 +44,7 @@ fn brushedNormal(lobes: Lobes) -> vec3f {
 }
 
 // At rest there is time to follow the lobe itself, which is drawn out at grazing angles and across the grain. Each ray
-// is of a facet that the eye sees (Dupuy and Benyoub, 2023), and reads a level as wide as its share of the lobe.
+// is of a facet that the eye sees (Dupuy and Benyoub, 2023), and reads a level twice as wide as its share of the lobe.
 fn sampledFrom(lobes: Lobes) -> vec3f {
   var axes = axesAround(lobes.normal);
   var alphas = vec3f(vec2f(max(lobes.roughness * lobes.roughness, 1e-3)), 1.0);
@@ -68,7 +68,7 @@ fn sampledFrom(lobes: Lobes) -> vec3f {
     let masking = ray.z * (eye.z + eyeReach) / (ray.z * eyeReach + eye.z * length(ray * alphas));
     let weight = masking * peakOf(fresnel(lobes.headOn, lobes.grazing, saturate(dot(eye, halfway))));
     let slope = dot(halfway / alphas, halfway / alphas);
-    let blur = slope * sqrt(alphas.x * alphas.y / f32(LOBE_RAYS * view.refinedSamples));
+    let blur = 2.0 * slope * sqrt(alphas.x * alphas.y / f32(LOBE_RAYS * view.refinedSamples));
     sum += ambientFrom(frame * ray, min(sqrt(blur), lobes.roughness)) * weight;
     total += weight;
   }

@@ -4,15 +4,15 @@ import { directionAt } from '../../formats/panorama.js';
 import type { RadianceImage } from '../../formats/radiance.js';
 
 const [WIDTH, HEIGHT] = [256, 128];
-const ZENITH = [0.4, 0.44, 0.52];
-const HORIZON = [0.46, 0.47, 0.49];
-const FLOOR = [0.2, 0.19, 0.175];
+const ZENITH = [0.29, 0.32, 0.39];
+const HORIZON = [0.36, 0.37, 0.39];
+const FLOOR = [0.17, 0.16, 0.15];
 
 /** Each faces the middle from a distance of 1, and has half this width and height. */
 const BOXES = [
-  { towards: [-0.75, 0.5, 0.45], reach: [0.28, 0.2], color: [2.3, 2.3, 2.4] },
-  { towards: [0.8, 0.3, -0.5], reach: [0.12, 0.35], color: [2.2, 2.1, 2] },
-  { towards: [-0.3, 0.6, -0.75], reach: [0.35, 0.12], color: [1.8, 1.9, 2.1] },
+  { towards: [0.7, 0.55, 0.45], reach: [0.28, 0.2], color: [2.3, 2.3, 2.4] },
+  { towards: [-0.85, 0.3, -0.4], reach: [0.12, 0.35], color: [2.2, 2.1, 2] },
+  { towards: [0.3, 0.6, -0.75], reach: [0.35, 0.12], color: [1.8, 1.9, 2.1] },
 ].map(({ towards, ...box }) => {
   const forward = vec3d.normalize(towards);
   const right = vec3d.normalize(vec3d.cross(forward, [0, 1, 0]));
