@@ -20,11 +20,14 @@ export function recordFrame(painting: Painting): void {
   const { sky } = painting.targets;
   const { composite: attachments } = painting.shots[0].surface;
   for (const step of painting.steps) {
-    painting.startSample(step.kind === 'sample' ? step : { ...CENTERED, blend: 'show' });
+    painting.startSample(
+      step.kind === 'sample' ? step : { ...CENTERED, blend: step.kind === 'survey' ? 'survey' : 'show' },
+    );
     if (step.kind === 'sample') {
       drawSample(painting);
     } else if (step.kind === 'survey' && sky) {
       drawDepths(painting);
+      shadeOpaque(painting);
       startGathering(painting, sky);
     } else {
       painting.uploadViews();
@@ -39,8 +42,7 @@ function drawSample(painting: Painting): void {
   const { features } = painting.plan;
   drawDepths(painting);
   prepareLight(painting);
-  if (painting.chunks.length === 1) shadeOpaque(painting);
-  else shadeInChunks(painting);
+  shadeOpaque(painting);
   if (features & Feature.LAYERS) {
     usePyramid(painting);
     drawLayers(painting);
@@ -96,15 +98,20 @@ function drawDepthsInChunks(painting: Painting): void {
   if (painting.plan.features & NEEDS_DEPTHS) drawAll();
 }
 
-/** Each chunk draws all that passes the pyramid, and is shaded before the next reuses the ids. */
-function shadeInChunks(painting: Painting): void {
+/** Of several chunks, each draws all that passes the pyramid, and is shaded before the next reuses the ids. */
+function shadeOpaque(painting: Painting): void {
+  if (painting.chunks.length === 1) {
+    traceMotion(painting);
+    shadeIds(painting);
+    return;
+  }
   clearVisibility(painting);
   for (const chunk of painting.chunks.keys()) {
     countChunk(painting, chunk, chunk > 0 ? Counter.OF_CHUNK : Counter.OF_FRAME);
     cull(painting, 0);
     if (!painting.shots[0].frozen) rasterise(painting, 0, false);
     finishIds(painting);
-    shadeOpaque(painting);
+    shadeIds(painting);
   }
 }
 
@@ -135,8 +142,7 @@ function prepareLight(painting: Painting): void {
   if (plan.features & Feature.OCCLUSION) findOcclusion(painting);
 }
 
-function shadeOpaque(painting: Painting): void {
-  traceMotion(painting);
+function shadeIds(painting: Painting): void {
   for (const shader of painting.plan.code.shaders) painting.overPixels(shadingPassOf(shader, shade), 0);
   painting.overPixels(shade, 0);
 }

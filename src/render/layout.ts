@@ -27,8 +27,11 @@ const OBJECT_BITS = Math.log2(scene.CHUNK_INSTANCES);
 export const NEAREST_BITS_FROM = 0x7f000000;
 
 export const TONE_MAPS = ['neutral', 'aces', 'none'] as const;
-/** A sample can replace the mean, add to it, or join the last picture: for this frame, or to start refining from. */
-export const BLENDS = ['replace', 'add', 'temporal', 'settle', 'show'] as const;
+/**
+ * A sample can replace the mean, add to it, or join the last picture: for this frame, or to start refining from. The
+ * last two leave the mean as it is: one shows it again, and the other has shading write normals.
+ */
+export const BLENDS = ['replace', 'add', 'temporal', 'settle', 'show', 'survey'] as const;
 export const DEBUG_VIEWS = ['none', 'clusters', 'lod', 'triangles', 'overdraw', 'rasteriser'] as const;
 
 /** "Relative" space is the world with the eye at its origin. */

@@ -4,7 +4,13 @@ import { countInstances, selectClusters, selectGroups, selectInstances } from '.
 import { composeLayers } from './layers/layers.js';
 import { Feature, NEEDS_DEPTHS } from './layout.js';
 import { binLights, placeLights } from './lights/lights.js';
-import { combineOcclusion, findHorizons, gatherOcclusion, traceBounce } from './occlusion/occlusion.js';
+import {
+  combineOcclusion,
+  findHorizons,
+  gatherOcclusion,
+  measureEnclosure,
+  traceBounce,
+} from './occlusion/occlusion.js';
 import type { Pass } from './pass.js';
 import { type Plan, vertexPassesOf } from './plan.js';
 import { blur } from './post/blur.js';
@@ -34,7 +40,7 @@ export async function prepareFrame({ gpu }: SceneStore, plan: Plan, compositing?
     ...when(features & Feature.SUN_SHADOWS || plan.gathers, measureReceivers, fitShadows, storeShadows),
     ...when(features & Feature.LAMP_SHADOWS, aimLamps, storeShadows),
     ...when(features & Feature.OCCLUSION, findHorizons, combineOcclusion),
-    ...when(plan.gathers, gatherOcclusion, traceBounce, blur),
+    ...when(plan.gathers, gatherOcclusion, measureEnclosure, traceBounce, blur),
     ...when(plan.bloom || features & Feature.TRANSMISSION, blur),
     ...when(features & Feature.POST, resolve),
   ];

@@ -52,17 +52,16 @@ function keptFor({ store, memory, plan, shot, steps }: Job) {
         );
       })
       ?.resources.map((texture) => viewOf(texture));
-  const half = dividedBy(area, 2);
   memory.hasRested ||= steps.some(({ kind }) => kind === 'survey');
   const gathers = plan.gathers && memory.hasRested;
   const gathered = dividedBy(area, gatherStride(area));
   return {
     means: textures('means', plan.keepsHistory, 'rgba32uint', [area, area]),
-    bounces: textures('bounced light', gathers, 'rgba16float', [half, half, half, area]) ?? [],
+    lastLight: textures('last light', gathers, 'rgba16float', [dividedBy(area, 2)])?.[0],
     sun: maps('sun shadows', has(Feature.SUN_SHADOWS), cascadeSide(area), CASCADES),
     lamps: maps('lamp shadows', has(Feature.LAMP_SHADOWS), LAMP_SIDE, store.lights.faces.length),
     sky: maps('sky shadows', gathers, gatherSide(area), GATHER_DIRECTIONS * GATHER_CASCADES),
-    gathered: buffer('gathered', gathers && gathered.width * gathered.height * 16),
+    gathered: buffer('gathered', gathers && (gathered.width * gathered.height + 1) * 16),
     receivers: buffer('receivers', (gathers || has(Feature.SUN_SHADOWS)) && RECEIVER_WORDS * 4),
   };
 }
@@ -78,7 +77,7 @@ export function targetsFor(job: Job, views: number, hasMotion: boolean) {
   const pixels = area.width * area.height;
   const half = dividedBy(area, 2);
 
-  const { means, bounces, sun, lamps, sky, gathered, receivers } = keptFor(job);
+  const { means, lastLight, sun, lamps, sky, gathered, receivers } = keptFor(job);
   const mean = (i: number) =>
     means?.[i] ?? texture(settings.samples > 1 || (i === 1 && !!surface.composite), 'mean', 'rgba32uint');
   const shadowBytes = [sun, lamps, sky].map((maps) =>
@@ -86,6 +85,8 @@ export function targetsFor(job: Job, views: number, hasMotion: boolean) {
   );
   const fragmentBytes = Math.max(...shadowBytes, has(Feature.LAYERS) ? pixels * LAYER_BYTES : 0);
   const opaque = texture(has(Feature.POST), 'shaded', 'rgba16float');
+  // The bounced light is spent by the time that a band's layers are composed over it.
+  const second = texture(has(Feature.LAYERS) || !!lastLight, 'shaded', 'rgba16float');
   const placedLights = texture(has(Feature.LIGHTS), 'placed lights', 'rgba32uint', placedLightsSize(store.lights.end));
   const bindings = {
     visibility: gpu.scratch.pixels('visibility', pixels * 8 * views),
@@ -94,7 +95,7 @@ export function targetsFor(job: Job, views: number, hasMotion: boolean) {
       fragmentBytes > 0 ? gpu.scratch.pixels('fragments', Math.min(fragmentBytes, MAX_FRAGMENT_BYTES)) : undefined,
     nextShaded: opaque,
     openness: texture(has(Feature.OCCLUSION), 'openness', 'rgba8unorm'),
-    bounce: bounces.at(-1),
+    bounce: second,
     lights: placedLights && store.lights.flush(),
     placedLights,
     nextLights: placedLights,
@@ -112,18 +113,18 @@ export function targetsFor(job: Job, views: number, hasMotion: boolean) {
     sky,
     opaque,
     /** With the transparent layers. */
-    shaded: texture(has(Feature.LAYERS), 'shaded', 'rgba16float') ?? opaque,
+    shaded: has(Feature.LAYERS) ? second : opaque,
     means: [mean(0), mean(1)],
     motion: texture(hasMotion, 'motion', 'r32uint'),
     horizons: [0, 1].map(() => texture(has(Feature.OCCLUSION), 'horizons', 'r32uint', half)),
     /** The last sample's light, then what rays find of it, and their average. */
-    bounces,
+    bounces: [lastLight, ...[0, 1].map(() => texture(!!lastLight, 'bounce', 'rgba16float', half))],
     backdrop: has(Feature.TRANSMISSION) ? borrowChain(gpu, 'backdrop', area) : undefined,
     bloom: plan.bloom ? [borrowChain(gpu, 'bloom', half), borrowChain(gpu, 'bloom', half)] : [],
   };
 }
 
 /** All that passes bind as their own. */
-export function ownedOf({ sky, shaded, means, motion, horizons, backdrop, bloom }: Targets): unknown[] {
-  return [sky, shaded, ...means, motion, ...horizons, backdrop?.all, ...bloom.map(({ all }) => all)];
+export function ownedOf({ sky, shaded, means, motion, horizons, bounces, backdrop, bloom }: Targets): unknown[] {
+  return [sky, shaded, ...means, motion, ...horizons, ...bounces, backdrop?.all, ...bloom.map(({ all }) => all)];
 }

@@ -20,13 +20,13 @@ export interface Lighting {
   environmentIntensity: number;
   /** About +Y, in degrees. */
   environmentRotation: number;
-  /** The share of the environment's light that a refined picture has where none of it reaches. */
+  /** The share of the environment's light that a refined view of a room has, though none reaches it. 'auto' is 0.6, or 0 under your own image. */
   indoorLight: number | 'auto';
 }
 
 export const DEFAULT_LIGHTING: Lighting = {
   sunDirection: [-0.42, 0.74, 0.52],
-  sunColor: [0.78, 0.74, 0.66],
+  sunColor: [0.72, 0.68, 0.6],
   environment: 'studio',
   environmentIntensity: 1,
   environmentRotation: 0,
@@ -76,7 +76,7 @@ export function gradientOf({ environment }: Lighting): Gradient | undefined {
 /** Our own light is there to make any model readable, its rooms too. A user's image is there to be true. */
 export function indoorLightOf({ indoorLight, environment }: Lighting): number {
   if (indoorLight !== 'auto') return indoorLight;
-  return environment instanceof Environment ? 0 : 0.2;
+  return environment instanceof Environment ? 0 : 0.6;
 }
 
 const GRADIENT_ROWS = 16;

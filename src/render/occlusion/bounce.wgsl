@@ -9,7 +9,7 @@ const RAY_LENGTH = 0.6;
 // A brighter speck would take far more rays than there are.
 const MAX_BOUNCED = 24.0;
 // The side of a thing that is not seen is taken to be this much as bright as the side that is.
-const BACK_SHARE = 0.4;
+const BACK_SHARE = 0.6;
 
 // Depths say nothing of what is behind a surface, so each is taken to be about as thick as a step is long.
 fn trace(start: vec3f, ray: vec3f, jitter: f32) -> vec4f {
@@ -45,7 +45,8 @@ fn bounceAt(texel: vec2u, plane: Plane) -> vec4f {
     let jitter = fract(index * 0.7071 + view.noise.x * 5.0 + view.noise.y * 3.0);
     sum += trace(plane.point + plane.normal * pixel * 1.5, direction * pixel * f32(view.size.y) * RAY_LENGTH, jitter);
   }
-  return sum / f32(RAYS);
+  // The first sample had no bounce, which the others make up for.
+  return sum / f32(RAYS) * vec4f(vec3f(f32(view.refinedSamples) / f32(view.refinedSamples - 1u)), 1.0);
 }
 
 fn averageAt(texel: vec2u, plane: Plane) -> vec4f {

@@ -35,6 +35,12 @@ fn openByGathering(pixel: vec2u, plane: Plane, otherwise: f32) -> vec2f {
   return sum.xy / sum.z;
 }
 
+// As eyes adapt: from outside a room looks dark, and from within it does not.
+fn indoorLight() -> f32 {
+  let openness = bitcast<f32>(gathered[gatherSize().x * gatherSize().y].x);
+  return view.indoorLight * mix(1.0, 0.2, smoothstep(0.15, 0.6, openness));
+}
+
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) thread: vec3u) {
   let pixel = thread.xy;
@@ -49,8 +55,10 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   var open = vec2f(nearby.open * nearby.open);
   if (view.gatherShare > 0.0) {
     let direct = openByGathering(pixel, plane, nearby.open);
+    // Light from no direction that the maps have comes past the creases, where no bounce was seen.
+    let indoors = (1.0 - direct) * indoorLight() * open * (1.0 - nearby.bounce.a);
     // The maps are too coarse for the smallest creases, which the horizons have.
-    open = mix(open, min(direct + (1.0 - direct) * view.indoorLight * open, vec2f(nearby.open, 1.0)), view.gatherShare);
+    open = mix(open, min(direct + indoors, vec2f(open.x, 1.0)), view.gatherShare);
   }
   textureStore(nextOpenness, pixel, vec4f(sqrt(open), 0.0, 0.0));
   if (view.hasBounce != 0u) { textureStore(nextShaded, pixel, nearby.bounce); }

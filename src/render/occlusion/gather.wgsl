@@ -15,11 +15,11 @@ fn addDirections(texel: vec2u, given: Gathered) -> Gathered {
   var record = given;
   let point = pointOfPixel(texel * view.gatherStride, record.distance);
   let receiver = Receiver(point, record.normal, pixelSizeAt(record.distance) * job.lodError);
-  let mirror = reflect(-towardsEye(point), record.normal);
+  let mirror = reflect(-towardsEye(point), record.shadedNormal);
   for (var i = 0u; i < job.count / job.cascades; i++) {
     let direction = job.directions[i];
-    let cosine = dot(record.normal, direction.xyz);
-    if (cosine <= 0.0) { continue; }
+    if (dot(record.normal, direction.xyz) <= 0.0) { continue; }
+    let cosine = max(dot(record.shadedNormal, direction.xyz), 0.01);
     let noise = fract(vec2f(texel) * mat2x2f(0.7549, 0.5698, 0.4302, 0.8192) + direction.xz * 97.0);
     let shares = vec2f(isOpen(i, receiver, noise), 1.0) * direction.w * 256.0;
     record.diffuse += shares * cosine;
@@ -42,8 +42,9 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   let distance = distanceOfPixel(texel * view.gatherStride);
   var words = vec2u(0u);
   if (distance < NO_DISTANCE) {
-    let normal = vec3u(planeAt(texel * view.gatherStride, distance).normal * 511.0 + 511.5);
-    words = vec2u(bitcast<u32>(distance), dot(normal, vec3u(1u, 1u << 10u, 1u << 20u)));
+    let normal = foldNormal(planeAt(texel * view.gatherStride, distance).normal);
+    let shadedNormal = foldNormal(directionOf(textureLoad(shaded, texel * view.gatherStride, 0).xyz));
+    words = vec2u(bitcast<u32>(distance), pack4x8snorm(vec4f(normal, shadedNormal)));
   }
   gathered[at] = vec4u(words, 0u, 0u);
 }

@@ -1,6 +1,12 @@
 // `gathered` has a record for every `gatherStride` pixels each way. Each pair is the light that has reached it, and
 // that which would have with nothing in the way: around its normal, and around its mirror ray.
-struct Gathered { distance: f32, normal: vec3f, diffuse: vec2f, mirror: vec2f }
+struct Gathered { distance: f32, normal: vec3f, shadedNormal: vec3f, diffuse: vec2f, mirror: vec2f }
+
+// Octahedral, in 8 bits each way.
+fn foldNormal(normal: vec3f) -> vec2f {
+  let onFace = normal / dot(abs(normal), vec3f(1.0));
+  return select(onFace.xy, (1.0 - abs(onFace.yx)) * select(vec2f(1.0), vec2f(-1.0), onFace.xy < vec2f(0.0)), onFace.z < 0.0);
+}
 
 fn gatherSize() -> vec2u {
   return (view.size + view.gatherStride - 1u) / view.gatherStride;
@@ -8,6 +14,6 @@ fn gatherSize() -> vec2u {
 
 fn gatheredAt(texel: vec2u) -> Gathered {
   let words = gathered[texel.y * gatherSize().x + texel.x];
-  let normal = vec3f((vec3u(words.y) >> vec3u(0u, 10u, 20u)) & vec3u(1023u)) / 511.0 - 1.0;
-  return Gathered(bitcast<f32>(words.x), normal, unpack2x16float(words.z), unpack2x16float(words.w));
+  let normals = unpack4x8snorm(words.y);
+  return Gathered(bitcast<f32>(words.x), unfoldNormal(normals.xy), unfoldNormal(normals.zw), unpack2x16float(words.z), unpack2x16float(words.w));
 }

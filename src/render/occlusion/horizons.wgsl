@@ -4,7 +4,7 @@
 // As a share of the view's height, so that it suits a scene of any scale.
 const RADIUS = 0.12;
 // Once the true occlusion is known, only creases are left to find.
-const CREASE_RADIUS = 0.03;
+const CREASE_RADIUS = 0.04;
 const STEPS = 6;
 // Lower horizons are facets of a curve, or rounding.
 const LEAST_RISE = 0.08;

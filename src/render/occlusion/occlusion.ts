@@ -15,6 +15,7 @@ import { cascadeSide, fitAndDraw, measureView } from '../shadows/shadows.js';
 import blocks from './blocks.wgsl';
 import bounce from './bounce.wgsl';
 import combine from './combine.wgsl';
+import enclosure from './enclosure.wgsl';
 import gather from './gather.wgsl';
 import gathered from './gathered.wgsl';
 import horizon from './horizon.wgsl';
@@ -55,9 +56,16 @@ export const traceBounce = definePass({
 
 export const gatherOcclusion = definePass({
   label: 'gather',
-  reads: ['visibility', 'horizons', 'job', 'maps', 'shadows'],
+  reads: ['visibility', 'horizons', 'job', 'maps', 'shadows', 'shaded'],
   writes: ['gathered'],
   sources: [...common, gathered, lookUp, gather],
+});
+
+export const measureEnclosure = definePass({
+  label: 'enclosure',
+  reads: [],
+  writes: ['gathered'],
+  sources: [projection, gathered, enclosure],
 });
 
 export function gatherStride({ width, height }: Size): number {
@@ -98,10 +106,15 @@ export function keepLight(painting: Painting): void {
 
 function overGathered(painting: Painting, maps: ShadowMaps, stage: number): void {
   const size = dividedBy(painting.size, gatherStride(painting.size));
-  painting.overPixels(gatherOcclusion, stage, size, { job: maps.job, maps: maps.records, shadows: maps.view });
+  painting.overPixels(gatherOcclusion, stage, size, {
+    job: maps.job,
+    maps: maps.records,
+    shadows: maps.view,
+    shaded: painting.targets.opaque,
+  });
 }
 
-/** Call once the depths of a sample at the pixels' centres are whole. */
+/** Call once a survey has left the depth and the normal at each pixel's centre. */
 export function startGathering(painting: Painting, maps: ShadowMaps): void {
   measureView(painting);
   overGathered(painting, maps, 0);
@@ -116,7 +129,15 @@ export function gatherStep(painting: Painting, maps: ShadowMaps, step: number, s
     return [...vec3d.rotateY([x, y, z], [0, 0, 0], (lighting.environmentRotation * Math.PI) / 180), weight];
   }).flat();
   const sharpness = (steps * GATHER_DIRECTIONS) / DIRECTIONS_PER_SHARPNESS;
- maps.startJob({ directions, cascades: GATHER_CASCADES, lodError: painting.plan.lodError, keeps: 0, isStale: 1, sharpness });
+  maps.startJob({
+    directions,
+    cascades: GATHER_CASCADES,
+    lodError: painting.plan.lodError,
+    keeps: 0,
+    isStale: 1,
+    sharpness,
+  });
   fitAndDraw(painting, maps, Stage.AGAIN);
   overGathered(painting, maps, Stage.AGAIN);
+  painting.dispatch(measureEnclosure, 0, 1);
 }

@@ -3,12 +3,12 @@
 // It uses no workgroup memory and no barriers, which software drivers pay dearly for.
 
 // The most work that a thread does alone, in pixels. A pixel with an alpha of its own costs many plain ones.
-const MAX_ALONE = 128;
+const MAX_ALONE = 128 / i32(PIXEL_COST);
 const MAX_ALONE_MASKED = 16;
 const COLUMN_COST = 3;
-const PIXELS_PER_SHARE_THREAD = 16u;
+const PIXELS_PER_SHARE_THREAD = max(16u / PIXEL_COST, 4u);
 // The log2 of the most threads in a column.
-const MAX_COLUMN_SHIFT = 4u;
+const MAX_COLUMN_SHIFT = select(4u, 6u, PIXEL_COST > 1u);
 
 const NONE = 0xffffffffu;
 // Specks pile up deep on a pixel, and most are hidden as they land. The id pass skips runs that have no other kind.

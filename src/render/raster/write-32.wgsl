@@ -4,6 +4,7 @@ fn mayShow(index: u32, depth: u32) -> bool {
   return view.debug == DEBUG_OVERDRAW || depth >= atomicLoad(&visibility[index * 2u + 1u]);
 }
 
+const PIXEL_COST = 1u;
 const HAS_ID_PASS = true;
 
 // Returns false if the fragment is known to be hidden. Finding out makes the thread wait, so only specks do.

@@ -5,6 +5,7 @@ fn mayShow(index: u32, depth: u32) -> bool {
   return true;
 }
 
+const PIXEL_COST = 1u;
 const HAS_ID_PASS = false;
 
 fn writePixel(index: u32, depth: u32, fragment: Sample) -> bool {

@@ -9,6 +9,7 @@ fn shadePixel(id: u32, pixel: vec2u) -> vec4f {
   if (id == 0u) { return view.background; }
   if (WITH_DEBUG) { return vec4f(debugColor(id, pixel), 1.0); }
   let surface = surfaceAt(id, pixel);
+  if (WITH_OCCLUSION && view.blend == BLEND_SURVEY) { return vec4f(surface.normal, 1.0); }
   if (surface.unlit) { return vec4f(clamp(surface.baseColor, vec3f(0.0), vec3f(MAX_HALF)), 1.0); }
   return vec4f(light(lobesOf(surface, towardsEye(surface.position)), surface, pixel, surroundingsAt(pixel)), IS_LIGHT);
 }

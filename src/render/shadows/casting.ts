@@ -56,7 +56,7 @@ export class Casting extends Drawing {
         cull(this, 0);
         rasterise(this, 0, chunk > 0);
       }
-      this.dispatch(storeShadows, 0, maps.side / 8, maps.side / 8);
+      this.dispatch(storeShadows, 0, maps.side / 32, maps.side / 32);
     }
   }
 

@@ -38,8 +38,8 @@ export const ShadowJob = defineStruct('ShadowJob', {
   keeps: 'u32',
   /** Whether the scene has changed since they were drawn. */
   isStale: 'u32',
- /** How tightly gathering draws the mirror's lobe: as far as all its directions can resolve. */
- sharpness: 'f32',
+  /** How tightly gathering draws the mirror's lobe: as far as all its directions can resolve. */
+  sharpness: 'f32',
 });
 
 export const shadowLayout = wgslConstants({ CASCADES, RECEIVER_WORDS }) + ShadowMap.wgsl + ShadowJob.wgsl;

@@ -22,9 +22,7 @@ fn readPair(triangle: Triangle, flag: u32, vertex: u32) -> vec2u {
 }
 
 fn unpackOctahedral(packed: u32) -> vec3f {
-  let xy = vec2f(vec2i((vec2u(packed) >> vec2u(0u, 12u)) & vec2u(4095u)) - 2047) / 2047.0;
-  let z = 1.0 - abs(xy.x) - abs(xy.y);
-  return normalize(vec3f(xy + select(vec2f(-1.0), vec2f(1.0), xy < vec2f(0.0)) * max(-z, 0.0), z));
+  return unfoldNormal(vec2f(vec2i((vec2u(packed) >> vec2u(0u, 12u)) & vec2u(4095u)) - 2047) / 2047.0);
 }
 
 fn vertexNormal(triangle: Triangle, vertex: u32) -> vec3f {

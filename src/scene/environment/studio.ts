@@ -4,9 +4,9 @@ import { directionAt } from '../../formats/panorama.js';
 import type { RadianceImage } from '../../formats/radiance.js';
 
 const [WIDTH, HEIGHT] = [256, 128];
-const ZENITH = [0.29, 0.32, 0.39];
-const HORIZON = [0.36, 0.37, 0.39];
-const FLOOR = [0.17, 0.16, 0.15];
+const ZENITH = [0.36, 0.39, 0.46];
+const HORIZON = [0.47, 0.48, 0.5];
+const FLOOR = [0.28, 0.27, 0.255];
 
 /** Each faces the middle from a distance of 1, and has half this width and height. */
 const BOXES = [
