@@ -51,7 +51,10 @@ export async function measureSplit(renderer: Renderer): Promise<number> {
       const [compute, hardware] = await race(renderer, scene, mesh, views, pixels);
       // On a CPU larger triangles are a tie, and no split repays the cost of using both.
       if (renderer.adapter.software) return hardware < compute ? 0 : Infinity;
-      if (hardware < compute * CLEAR_WIN) return split;
+      if (hardware >= compute * CLEAR_WIN) continue;
+      // A thread that is busy loading can make either look slow, and the wrong choice can cost three times the frame.
+      const again = await race(renderer, scene, mesh, views, pixels);
+      if (again[1] < again[0] * CLEAR_WIN) return split;
     }
     return Infinity;
   } finally {

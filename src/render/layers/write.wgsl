@@ -5,7 +5,7 @@
 // A decal lies on its wall.
 const ON_SURFACE = 1.0 + 2e-6;
 // A thread waits for each atomic of a chain in turn, so it takes fewer pixels.
-const PIXEL_COST = 8u;
+const PIXEL_COST = 4u;
 const HAS_ID_PASS = false;
 
 fn mayShow(index: u32, depth: u32) -> bool {

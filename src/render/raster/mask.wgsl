@@ -21,7 +21,8 @@ fn opacityOf(address: u32, vertexColor: vec4f, at: Coordinates) -> f32 {
   }
   fragmentColor = color.rgb;
   // Interpolation can bring an alpha of exactly the cutoff a rounding error below it.
-  var opacity = f32(material.alphaMode == ALPHA_OPAQUE || color.a * (1.0 + 1e-6) >= material.alphaCutoff);
+  var opacity = f32(material.alphaMode != ALPHA_MASK || color.a * (1.0 + 1e-6) >= material.alphaCutoff);
+  if (!WITH_LAYERS) { return opacity; }
   if (material.alphaMode == ALPHA_BLEND) { opacity = select(saturate(color.a), 0.0, color.a < 1.0 / 512.0); }
   if (material.physical != 0u) {
     let clear = loadPhysical(material.physical).transmission * saturate(dot(color.rgb, vec3f(1.0 / 3.0)));
@@ -36,7 +37,7 @@ fn opacityOf(address: u32, vertexColor: vec4f, at: Coordinates) -> f32 {
 // A shadow map has a transparent thing at some of each 3x3 texels, which its filter averages exactly. The pattern
 // differs from one object to the next, so that they do not all cut the same holes.
 fn isThere(opacity: f32, pixel: vec2u, state: u32) -> bool {
-  if (view.isShadow == 0u || (state & IS_LAYERED) == 0u) { return opacity > 0.0; }
+  if (!WITH_LAYERS || view.isShadow == 0u || (state & IS_LAYERED) == 0u) { return opacity > 0.0; }
   let seed = (recordOf(state) * 0x9e3779b9u) >> 16u;
   let cell = (pixel + vec2u(seed, seed / 3u)) % 3u;
   return opacity * 9.0 > f32((cell.x + cell.y) % 3u * 3u + cell.x) + 0.5;
