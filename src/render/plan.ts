@@ -55,6 +55,8 @@ export interface Brief {
   settings: ViewSettings;
   lighting: Lighting;
   isComposited: boolean;
+  /** Whether it has a picture already, from which any change to the scene is motion. */
+  hasDrawn?: boolean;
 }
 
 function featuresFor(store: SceneStore, { settings, lighting, isComposited }: Brief): number {
@@ -120,7 +122,7 @@ export function planFor(store: SceneStore, brief: Brief, tuning: Tuning): Plan {
     bloom: settings.bloom > 0,
     gathers: (features & Feature.OCCLUSION) !== 0 && settings.refine > 0,
     keepsHistory: isTemporal || ((features & Feature.POST) !== 0 && settings.refine > 0),
-    expectsMotion: isTemporal && (!tuning.software || store.shaders.size > 0),
+    expectsMotion: isTemporal && (!tuning.software || brief.hasDrawn === true || store.shaders.size > 0),
     treeHeight: Math.max(store.treeHeights.findLastIndex(Boolean), 1),
   };
   return Object.assign(passes, { code: chooseCode(store, features, () => vertexPassesOf(store.gpu, passes)) });

@@ -232,7 +232,11 @@ export class View {
     }
     const { plan, shot, memory, progress } = this;
     const steps = progress.nextSteps(plan, shot);
-    if (steps[0].kind === 'show' && surface.isPrivate) return undefined;
+    if (steps[0].kind === 'show' && surface.isPrivate) {
+      // No flush follows, which is what lets an idle copy go.
+      this.scene.store.past.update(false);
+      return undefined;
+    }
     return { view: this, store: this.scene.store, memory, plan, shot, steps };
   }
 
@@ -249,7 +253,8 @@ export class View {
 
   private get plan(): Plan {
     const { settings, surface } = this.state;
-    const brief = { settings, lighting: this.scene.lighting, isComposited: surface.composite !== undefined };
+    const hasDrawn = this.lastFrame !== undefined;
+    const brief = { settings, lighting: this.scene.lighting, isComposited: surface.composite !== undefined, hasDrawn };
     return planFor(this.scene.store, brief, this.host.tuning);
   }
 

@@ -159,7 +159,8 @@ test('loading and disposing 50 times returns to the bytes of the start', async (
   const { renderer, scene } = await guest({ spareBlocks: 0 });
   const file = Buffer.from(JSON.stringify(quadGltf(dataUri(await encodeImage('png')))));
   const settled = async () => {
-    await renderer.render();
+    // The scene's copy for motion is given up after 120 frames of rest.
+    for (let frame = 0; frame < 130; frame++) await renderer.render();
     await renderer.finished();
     await sleep(50);
     const { gpuBytes, gpuObjects } = renderer.stats;
@@ -183,10 +184,12 @@ test("the counts match the device's, all has a label, and dispose leaves the hos
   scene.add({ mesh: scene.createMesh(QUAD) });
   await renderer.render();
   await view.readPixels();
-  const bytes = [...alive].reduce(
-    (sum, each) => sum + (each.size ?? each.width * each.height * ({ rg32uint: 8, rgba32uint: 16 }[each.format] ?? 4)),
-    0,
-  );
+  const bytesOf = ({ size, width, height, depthOrArrayLayers, mipLevelCount, format }) => {
+    let texels = 0;
+    for (let level = 0; level < mipLevelCount; level++) texels += (width >> level || 1) * (height >> level || 1);
+    return size ?? texels * depthOrArrayLayers * ({ rgba16float: 8, rgba32uint: 16 }[format] ?? 4);
+  };
+  const bytes = [...alive].reduce((sum, each) => sum + bytesOf(each), 0);
   expect(renderer.stats).toMatchObject({ gpuObjects: alive.size, gpuBytes: bytes });
   expect([...alive].every(({ label }) => label.length > 0)).toBe(true);
   renderer.render();
