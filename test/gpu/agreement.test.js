@@ -1,6 +1,6 @@
 // Every way of drawing a scene must give the same picture.
 import { expect, test } from 'vitest';
-import { box, sphere } from '../../dist/node/index.js';
+import { box, NO_EFFECTS, sphere } from '../../dist/node/index.js';
 import { MODES, onBothDevices, RASTERS } from '../support/gpu.js';
 import { BLUE, countDifferent, countPixels, GREEN, middleOf, RED } from '../support/pictures.js';
 import { cameraPath, clutter, FACING_QUAD, flat, grid, QUAD } from '../support/scenes.js';
@@ -25,7 +25,13 @@ onBothDevices((gpu) => {
 
   test.each(RASTERS)('culling changes no pixel along a camera path, with raster %s', async (raster) => {
     const { scene, view } = gpu.stage({ width: 161, height: 107, raster });
-    const unculled = gpu.renderer.createView({ scene, target: { width: 161, height: 107 }, raster, cull: false });
+    const unculled = gpu.renderer.createView({
+      scene,
+      target: { width: 161, height: 107 },
+      ...NO_EFFECTS,
+      raster,
+      cull: false,
+    });
     clutter(scene, { seed: 2 });
     let drawn = 0;
     let unculledDrawn = 0;
@@ -40,7 +46,12 @@ onBothDevices((gpu) => {
 
   test('culling changes no pixel around two dense meshes that overlap', async () => {
     const { scene, view } = gpu.stage({ width: 128, height: 128 });
-    const unculled = gpu.renderer.createView({ scene, target: { width: 128, height: 128 }, cull: false });
+    const unculled = gpu.renderer.createView({
+      scene,
+      target: { width: 128, height: 128 },
+      ...NO_EFFECTS,
+      cull: false,
+    });
     const mesh = scene.createMesh(sphere(1, 110));
     for (const x of [-0.4, 0.4])
       scene.add({ mesh, position: [x, 0, 0], material: scene.createMaterial({ baseColor: [0.5 + x, 0.5, 0] }) });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { rock } from '../../bench/scenes/meshes.js';
-import { cylinder, sphere } from '../../dist/node/index.js';
+import { cylinder, NO_EFFECTS, sphere } from '../../dist/node/index.js';
 import { ASSETS, hasAssets, needingAssets } from '../support/assets.js';
 import { RASTERS, useRenderer } from '../support/gpu.js';
 import { BLUE, countDifferent, countPixels, GREEN, image, meanError, RED, WHITE } from '../support/pictures.js';
@@ -114,7 +114,7 @@ test.each(RASTERS)('a cut through many levels has no crack: %s', async (raster) 
 
 test('culling changes no pixel of a field of large meshes', async () => {
   const { scene, view } = gpu.stage({ width: 160, height: 90 });
-  const unculled = gpu.renderer.createView({ scene, target: { width: 160, height: 90 }, cull: false });
+  const unculled = gpu.renderer.createView({ scene, target: { width: 160, height: 90 }, ...NO_EFFECTS, cull: false });
   const transforms = Array.from({ length: 900 }, (_, i) =>
     translation((i % 30) * 3 - 45, 0, -Math.floor(i / 30) * 3, 0.8 + (i % 7) / 12),
   );

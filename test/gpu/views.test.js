@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { box } from '../../dist/node/index.js';
+import { box, NO_EFFECTS } from '../../dist/node/index.js';
 import { useRenderer } from '../support/gpu.js';
 import {
   countDifferent,
@@ -50,7 +50,14 @@ test('views that share their dispatches give the pictures and counts that they g
   await scene.ready();
   const views = Array.from({ length: 10 }, (_, i) => {
     const viewport = { x: (i % 5) * width, y: Math.floor(i / 5) * height, width, height };
-    return gpu.renderer.createView({ scene, target, viewport, raster: 'compute', background: [0, 0, i / 10] });
+    return gpu.renderer.createView({
+      scene,
+      target,
+      viewport,
+      ...NO_EFFECTS,
+      raster: 'compute',
+      background: [0, 0, i / 10],
+    });
   });
   for (let frame = 0; frame < 3; frame++) {
     for (const [i, view] of views.entries())
