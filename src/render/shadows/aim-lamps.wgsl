@@ -6,7 +6,8 @@ const LAMP_NEAR = 1e-4;
 fn main(@builtin(global_invocation_id) thread: vec3u) {
   if (thread.x >= view.lightCount) { return; }
   let lamp = loadLight(thread.x * QUADS_OF_LIGHT);
-  if (lamp.range <= 0.0 || lamp.firstFace == NO_FACE) { return; }
+  // A range of 0 can come from the exposure, which changes without the maps being drawn again.
+  if (lamp.range < 0.0 || lamp.firstFace == NO_FACE) { return; }
   // The filter reads past a face's edge.
   let margin = 1.0 + 12.0 / f32(job.side);
   for (var face = 0u; face < select(6u, 1u, hasOneFace(lamp)); face++) {

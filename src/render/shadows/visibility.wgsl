@@ -15,11 +15,18 @@ fn sunVisibility(receiver: Receiver) -> f32 {
 
 fn lampVisibility(lamp: Light, receiver: Receiver) -> f32 {
   var face = lamp.firstFace;
+  // A lift of a pixel can be wider than the faces' overlap, so it comes before the choice of one. It stops short of the lamp.
+  let lift = min(receiver.slack, distance(receiver.position, lamp.position) * 0.25);
+  let lifted = Receiver(receiver.position + receiver.normal * lift, receiver.normal, 0.0);
   if (!hasOneFace(lamp)) {
-    let offset = receiver.position - lamp.position;
+    let offset = lifted.position - lamp.position;
     let sizes = abs(offset);
     let axis = select(select(2u, 1u, sizes.y > sizes.z), 0u, sizes.x > max(sizes.y, sizes.z));
     face += axis * 2u + u32(offset[axis] < 0.0);
   }
-  return litShare(lampShadows, face, lookUp(lampMaps[face], textureDimensions(lampShadows).x, receiver));
+  let side = textureDimensions(lampShadows).x;
+  var lookup = lookUp(lampMaps[face], side, lifted);
+  // A spot has no other face to turn to.
+  lookup.texel = clamp(lookup.texel, vec2f(2.0), vec2f(f32(side) - 2.0));
+  return litShare(lampShadows, face, lookup);
 }
