@@ -2,12 +2,12 @@
 // `atomicMax` that gives the same in any order (Liu and others, 2010). The second draws all again, and each fragment
 // writes its id at its depth, or else adds itself to the tail.
 
-// A decal lies on its wall.
+// A decal lies on its wall. Their depths differ by rounding, and by up to half a step of snapping in each.
 const ON_SURFACE = 1.0 + 2e-6;
 const HAS_ID_PASS = false;
 
 fn mayShow(index: u32, depth: u32) -> bool {
-  return bitcast<f32>(depth) * ON_SURFACE >= bitcast<f32>(visibility[index].y) && !isPastFarPlane(depth);
+  return bitcast<f32>(depth) * ON_SURFACE + depthSlope * view.snapStep >= bitcast<f32>(visibility[index].y) && !isPastFarPlane(depth);
 }
 
 fn insertDepth(index: u32, depth: u32) {
@@ -16,6 +16,7 @@ fn insertDepth(index: u32, depth: u32) {
 }
 
 // Among equal depths the higher id is in front, as among opaque triangles. Returns whether the depth is a layer's.
+// Those that tie with the last layer and find no room are lost: which they are is not known while they are drawn.
 fn insertId(index: u32, depth: u32, id: u32) -> bool {
   var carried = id;
   var isKept = false;

@@ -68,6 +68,7 @@ fn rasterise(slot: u32, index: u32, thread: u32) -> bool {
   }
 
   var fragment = Sample(id, triangle.object.state, -1.0, width * screen.columnPixels <= MAX_SPECK);
+  depthSlope = abs(screen.depthPlane.y) + abs(screen.depthPlane.z);
   var mayWin = false;
   // The loops count from 0 by 1, which spares them the compiler's guard against running for ever.
   let columnCount = select(1, width, thread == NONE);

@@ -5,6 +5,8 @@ struct Sample { id: u32, state: u32, opacity: f32, isSpeck: bool }
 
 // Of the last fragment that was asked about.
 var<private> fragmentColor: vec3f;
+// The most that the depth of the triangle being drawn changes over a subpixel.
+var<private> depthSlope: f32;
 
 fn maskUvSet(object: Object) -> u32 {
   // Without that texture this reads some other record, and the answer is not used.
