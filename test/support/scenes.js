@@ -18,6 +18,11 @@ export function flat(scene, [red, green, blue], options) {
   return scene.createMaterial({ baseColor: [red / 255, green / 255, blue / 255], unlit: true, ...options });
 }
 
+/** White paint without a highlight, whose light is easy to work out. */
+export const MATTE = { specular: 0, doubleSided: true };
+
+export const DARKNESS = { sunColor: [0, 0, 0], environmentIntensity: 0 };
+
 export function translation(x, y, z, scale = 1) {
   return [scale, 0, 0, 0, 0, scale, 0, 0, 0, 0, scale, 0, x, y, z, 1];
 }
