@@ -1,8 +1,11 @@
 // A ray tracer of flat panels, for pictures that owe nothing to the renderer.
 import { vec3d } from 'wgpu-matrix';
+import { IS_SWIFTSHADER } from './gpu.js';
 import { encode, pixelAt } from './pictures.js';
 
 const { add, addScaled, cross, dot, normalize, scale, subtract } = vec3d;
+/** How far, in pixels, a rasteriser's grid can move an edge. SwiftShader's has 16 steps. */
+const SNAP = IS_SWIFTSHADER ? 1 / 16 : 0.02;
 
 /** A parallelogram that reaches `u` and `v` to each side of its centre. `matrix` puts `QUAD` there. */
 export function panel(center, u, v, more) {
@@ -65,7 +68,7 @@ export function punctual(light, point, normal) {
  * The first few pixels that are more than `tolerance` outside the range of what `trace` sees within `margin` pixels.
  * `trace` takes a ray and the one through its pixel's centre, and gives linear RGB, or a grey.
  */
-export function strayPixels(picture, camera, trace, { margin = 0.02, tolerance = 1 } = {}) {
+export function strayPixels(picture, camera, trace, { margin = SNAP, tolerance = 1 } = {}) {
   const rayAt = (x, y) => rayThrough(camera, picture, x + 0.5, y + 0.5);
   const seenAt = (x, y, dx = 0, dy = 0) => {
     const light = trace(rayAt(x + dx, y + dy), rayAt(x, y));
