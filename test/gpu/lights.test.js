@@ -88,7 +88,7 @@ test.each([
 test.each([null, 9])('they light transparent layers, also over nothing: orthoHeight %s', async (orthoHeight) => {
   const panels = [
     level([0, 0, 0], 3),
-    upright([1, 1.5, 3], 3, 1.5, { alpha: 0.5 }),
+    upright([1, 1.5, 2.5], 3, 1.5, { alpha: 0.5 }),
     level([0, 2, 0], 7, 2, { alpha: 0.7 }),
   ];
   const { scene, view } = stage(panels, { width: 53, height: 37, camera: { ...CAMERA, orthoHeight } });
