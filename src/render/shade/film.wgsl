@@ -24,7 +24,7 @@ fn filmReflectance(base: vec3f, nv: f32) -> vec3f {
   let bottom = fresnel(step * step, vec3f(1.0), inside);
   let shift = select(vec3f(PI), vec3f(0.0), baseIor < vec3f(ior));
 
-  let roundTrip = clamp(top * bottom, vec3f(1e-5), vec3f(0.9999));
+  let roundTrip = clamp(top * bottom, vec3f(0.0), vec3f(0.9999));
   let fromBelow = (1.0 - top) * (1.0 - top) * bottom / (1.0 - roundTrip);
   var sum = top + fromBelow;
   var strength = fromBelow - (1.0 - top);
