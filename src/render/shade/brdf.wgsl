@@ -48,7 +48,10 @@ fn cosineToEye(normal: vec3f, toEye: vec3f) -> f32 {
 
 fn lobesOf(surface: Surface, toEye: vec3f) -> Lobes {
   let nv = cosineToEye(surface.normal, toEye);
-  let sums = albedosAt(nv, surface.roughness).xy;
+  var roughness = surface.roughness;
+  // A brushed surface loses about as much as one of its mean alpha.
+  if (WITH_ANISOTROPY) { roughness = sqrt(mix(roughness * roughness, 1.0, 0.5 * finish.anisotropy * finish.anisotropy)); }
+  let sums = albedosAt(nv, roughness).xy;
   // Each column is a reflectance head on, and then at grazing angles.
   var dielectric = mat2x3f(vec3f(0.04), vec3f(1.0));
   var metal = mat2x3f(surface.baseColor, vec3f(1.0));
