@@ -50,7 +50,10 @@ export class Material extends Shared {
   /** Changes the options that are given, and keeps the rest. */
   update(changes: MaterialOptions): void {
     const { state } = this.check();
+    const { shader } = this.code;
     this.change(changes);
+    // New code can have the id of the old, and views at rest must hear of it.
+    if (this.code.shader !== shader) this.store.tables.touch(this.address, MaterialRecord.quads);
     if (this.state !== state) this.store.drawVersion++;
   }
 
@@ -146,6 +149,8 @@ export class Material extends Shared {
     const { factors, code, extra } = this;
     const { tables } = this.store;
     const slots = extra.address + (isPhysical ? Physical.quads : 0);
+    const records = [extra, { address: this.address, quads: MaterialRecord.quads }];
+    const before = records.map(({ address, quads }) => tables.u32.slice(address * 4, (address + quads) * 4));
     let textures = 0;
     let next = slots;
     for (const [index, slot] of this.slots.entries()) {
@@ -159,7 +164,6 @@ export class Material extends Shared {
       next += SlotRecord.quads;
     }
     if (isPhysical) Physical.write(tables, extra.address, physicalFields(factors));
-    if (extra.quads > 0) tables.touch(extra.address, extra.quads);
     MaterialRecord.write(tables, this.address, {
       ...factors,
       state: this.state,
@@ -171,7 +175,8 @@ export class Material extends Shared {
       slots,
       physical: isPhysical ? extra.address : 0,
     });
-    tables.touch(this.address, MaterialRecord.quads);
+    for (const [i, { address, quads }] of records.entries())
+      if (before[i].some((word, at) => word !== tables.u32[address * 4 + at])) tables.touch(address, quads);
   }
 }
 

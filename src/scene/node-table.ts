@@ -161,6 +161,7 @@ export class NodeTable {
   }
 
   setMatrix(node: number, matrix: Float64Array): void {
+    if (matrix.every((value, i) => value === this.matrices[node * 16 + i])) return;
     this.matrices.set(matrix, node * 16);
     this.moved(node);
   }
