@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { ASSETS, hasAssets, listModels, needingAssets, readAsset } from '../support/assets.js';
+import { cameraOf, SCENARIOS } from '../support/fidelity.js';
 import { TOO_SLOW, useRenderer } from '../support/gpu.js';
 import { countDifferent, countPixels } from '../support/pictures.js';
 
@@ -30,17 +31,12 @@ describe.skipIf(!hasAssets || TOO_SLOW)(needingAssets('the sample models'), () =
     expect(countPixels(await gpu.shoot(view)) > 0).toBe(!path.endsWith('AlphaMask_03.gltf'));
   });
 
-  const scenarios = hasAssets ? JSON.parse(readAsset('goldens/scenarios.json')) : [];
-  const still = scenarios.filter(({ renderSkybox }) => !renderSkybox);
-  test.each(still)(
+  test.each(SCENARIOS.filter(({ renderSkybox }) => !renderSkybox))(
     '$name has the outline of its references',
-    async ({ model, dimensions, target, orbit, verticalFoV, goldens }) => {
+    async (scenario) => {
+      const { model, dimensions, goldens } = scenario;
       const [width, height] = [128, Math.round((128 * dimensions.height) / dimensions.width)];
-      const [theta, phi] = [orbit.theta, orbit.phi].map((degrees) => (degrees * Math.PI) / 180);
-      const back = [Math.sin(phi) * Math.sin(theta), Math.cos(phi), Math.sin(phi) * Math.cos(theta)];
-      const along = (distance) => [target.x, target.y, target.z].map((value, axis) => value + back[axis] * distance);
-      const camera = { eye: along(orbit.radius), target: along(orbit.radius > 0 ? 0 : -1), fov: verticalFoV };
-      const { scene, view } = gpu.stage({ width, height, camera, samples: 4 });
+      const { scene, view } = gpu.stage({ width, height, camera: cameraOf(scenario), samples: 4 });
       await scene.load(join(ASSETS, model));
       const { data } = await gpu.shoot(view);
       const overlaps = Object.values(goldens).map(async (path) => {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { RASTERS, useRenderer } from '../support/gpu.js';
+import { ggxAlbedo, scatteringGain } from '../support/light.js';
 import {
   BLUE,
   countPixels,
@@ -35,16 +36,19 @@ async function shadeQuad(lighting, options, { mesh = QUAD, transform, ...setting
 }
 
 describe('the BRDF', () => {
-  // Head on, D = 1 / (pi * alpha^2), V = 1 / 4 and F = F0.
-  const headOn = (base, metallic, roughness) =>
-    (1 - metallic) * 0.96 * base + (0.04 * (1 - metallic) + base * metallic) / (4 * roughness ** 4);
+  // Head on, D = 1 / (pi * alpha^2), V = 1 / 4 and F = F0. Paint gets what the specular lobe leaves.
+  function headOn(base, metallic, roughness) {
+    const [dielectric, metal] = [0.04, base].map((reflectance) => reflectance * scatteringGain(reflectance, roughness));
+    const paint = base * (1 - dielectric * ggxAlbedo(roughness));
+    return (1 - metallic) * paint + (dielectric * (1 - metallic) + metal * metallic) / (4 * roughness ** 4);
+  }
 
   test.each([
     [0, 1],
     [0, 0.5],
     [1, 0.7],
     [0.5, 0.8],
-  ])('matches glTF at metallic %d and roughness %d', async (metallic, roughness) => {
+  ])('matches glTF, with multiple scattering, at metallic %d and roughness %d', async (metallic, roughness) => {
     const baseColor = [0.1, 0.3, 0.6];
     const expected = baseColor.map((base) => encode(headOn(base, metallic, roughness)));
     expectColor(await shadeQuad(SUN, () => ({ baseColor, metallic, roughness })), expected);
@@ -162,7 +166,9 @@ describe.each(RASTERS)('alpha with raster %s', (raster) => {
       mesh: scene.createMesh(QUAD),
       material: scene.createMaterial({ unlit: true, alphaMode: 'blend', baseColor: [1, 0, 0, 0.25] }),
     });
-    expect(countPixels(await gpu.shoot(view), ([red]) => red > 0) / 64 ** 2).toBeCloseTo(0.25, 2);
+    const picture = await gpu.shoot(view);
+    expectColor(middleOf(picture), [encode(0.25), 0, encode(0.75), 255]);
+    expect(countPixels(picture, (pixel) => String(pixel) === String(middleOf(picture)))).toBe(64 ** 2);
     expectColor(middleOf(await gpu.shoot(view, { samples: 8 })), [encode(0.25), 0, encode(0.75), 255]);
   });
 });
