@@ -1,9 +1,9 @@
-import { type Panorama, packPanorama } from '../../formats/panorama.js';
+import { PATCHES, type Panorama, packPanorama } from '../../formats/panorama.js';
 import { viewOf } from '../../gpu/bind-groups.js';
 import type { Gpu } from '../../gpu/gpu.js';
-import { type ComputeProgram, readsTexture, sampler, writesTexture } from '../../gpu/program.js';
+import { type ComputeProgram, reads, readsTexture, sampler, writesTexture } from '../../gpu/program.js';
 import { wgslConstants } from '../../gpu/struct.js';
-import { TextureUsage } from '../../gpu/usage.js';
+import { BufferUsage, TextureUsage } from '../../gpu/usage.js';
 import { levelSize } from '../textures/staging.js';
 import { Directions } from './directions.js';
 import panoramaSource from './panorama.wgsl';
@@ -15,10 +15,15 @@ const CUBE_LEVELS = 5;
 
 export const environmentLayout = wgslConstants({ CUBE_SIDE, CUBE_LEVELS }) + panoramaSource;
 
-export const prefilter: ComputeProgram<'panorama' | 'smoothSampler' | 'cube'> = {
+export const prefilter: ComputeProgram<'panorama' | 'patches' | 'smoothSampler' | 'cube'> = {
   label: 'prefilter environment',
-  bindings: { panorama: readsTexture('float'), smoothSampler: sampler, cube: writesTexture('2d-array', 'rgba16float') },
-  code: () => environmentLayout + source,
+  bindings: {
+    panorama: readsTexture('float'),
+    patches: reads(`array<mat2x4f, ${PATCHES}>`),
+    smoothSampler: sampler,
+    cube: writesTexture('2d-array', 'rgba16float'),
+  },
+  code: () => environmentLayout + wgslConstants({ PATCHES }) + source,
 };
 
 /** Trilinear, and wrapping as a panorama does. */
@@ -36,12 +41,13 @@ export class EnvironmentMaps {
   readonly scale: number;
   readonly directions: Directions;
   private readonly panorama: GPUTexture;
+  private readonly patches: GPUBuffer;
   private readonly cube: GPUTexture;
   private isFiltered = false;
 
   constructor(
     private readonly gpu: Gpu,
-    { width, height, levels, scale, coarse }: Panorama,
+    { width, height, levels, scale, coarse, patches }: Panorama,
   ) {
     const { TEXTURE_BINDING, STORAGE_BINDING, COPY_DST } = TextureUsage;
     this.scale = scale;
@@ -60,6 +66,9 @@ export class EnvironmentMaps {
       format: 'rgba16float',
       usage: TEXTURE_BINDING | STORAGE_BINDING,
     });
+    const usage = BufferUsage.STORAGE | BufferUsage.COPY_DST;
+    this.patches = gpu.resources.buffer({ label: 'patches', size: patches.byteLength, usage });
+    gpu.device.queue.writeBuffer(this.patches, 0, patches as Float32Array<ArrayBuffer>);
     for (const [mipLevel, texels] of levels.entries()) {
       const size = levelSize(this.panorama, mipLevel);
       const layout = { bytesPerRow: size[0] * 4 };
@@ -74,10 +83,15 @@ export class EnvironmentMaps {
 
   /** Call in an open frame. The first call records the prefiltering. */
   flush(): { panorama: GPUTextureView; environment: GPUTextureView } {
-    const { gpu, cube } = this;
+    const { gpu, cube, patches } = this;
     const panorama = viewOf(this.panorama, 'all');
     for (let level = 0; level < CUBE_LEVELS && !this.isFiltered; level++) {
-      const resources = { panorama, smoothSampler: gpu.once(smoothSampler), cube: viewOf(cube, level, '2d-array') };
+      const resources = {
+        panorama,
+        patches,
+        smoothSampler: gpu.once(smoothSampler),
+        cube: viewOf(cube, level, '2d-array'),
+      };
       const group = gpu.pipelines.bindGroup(prefilter, resources);
       const groups = (CUBE_SIDE >> level) / 8;
       gpu.recorder.transfer((recorder) =>
@@ -89,6 +103,6 @@ export class EnvironmentMaps {
   }
 
   dispose(): void {
-    for (const texture of [this.panorama, this.cube]) this.gpu.frames.retire(texture);
+    for (const resource of [this.panorama, this.patches, this.cube]) this.gpu.frames.retire(resource);
   }
 }
