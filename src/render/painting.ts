@@ -80,7 +80,10 @@ export class Painting extends Drawing {
 
   startSample(sample: Sample): void {
     const { memory, shots } = this;
-    this.sample = sample;
+    const { perspective } = this.project(shots[0].camera);
+    // With nothing to blend with, the centre is the best guess.
+    const isFirst = sample.blend === 'temporal' && this.history.last?.projection.perspective !== perspective;
+    this.sample = isFirst ? { ...sample, shift: CENTERED.shift, seed: 0 } : sample;
     this.current = shots.map(({ frozen, camera }) => this.project(frozen ?? camera));
     this.previous = memory.previous.length === shots.length ? memory.previous : this.current;
   }

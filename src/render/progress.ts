@@ -40,7 +40,8 @@ export const CENTERED: Sample = {
   isFinal: false,
 };
 
-const TEMPORAL_SAMPLES = 8;
+/** Shuffled, since a motion of one step of the lattice in each frame would cancel the shifts. */
+const TEMPORAL_ORDER = [6, 5, 0, 4, 2, 3, 7, 1];
 const GATHERS_PER_SAMPLE = 2;
 /** Refining resolves less than a pixel, and gets detail to match, up to this. */
 const MAX_REFINED_DETAIL = 3;
@@ -61,15 +62,11 @@ function isSame(a: unknown, b: unknown): boolean {
 }
 
 /** Compared by identity. */
-function versionsOf(
-  { heaps, lights, time }: SceneStore,
-  { code, features }: Plan,
-  { surface, lighting }: Shot,
-): unknown[] {
+function versionsOf({ heaps, lights, time }: SceneStore, { code, features }: Plan, { lighting }: Shot): unknown[] {
   const codeTime = code.shaders.some(({ surface, displace }) => surface?.readsTime || displace?.readsTime) && time;
   const environment = Object.getPrototypeOf(lighting.environment) === Object.prototype || lighting.environment;
   const shaders = [code.displacements, code.shaders.length, code.layerShaders.length];
-  return [heaps.version, lights.version, codeTime, ...shaders, features, surface, environment];
+  return [heaps.version, lights.version, codeTime, ...shaders, features, environment];
 }
 
 /** Compared by value, since many programs set their camera in every frame. */
@@ -86,7 +83,7 @@ export class Progress {
   private done = 0;
   private frames = 0;
   /** Whether the picture is being refined from nothing, for `view.refine`. */
-  private isFresh = false;
+  isFresh = false;
   private readonly stepMs = { gather: Infinity, sample: Infinity };
 
   constructor(private readonly store: SceneStore) {}
@@ -104,7 +101,10 @@ export class Progress {
   /** Call before the frame flushes the scene, and `noteDrawn` after. */
   nextSteps(plan: Plan, shot: Shot): Step[] {
     const { refine, refineMs } = shot.settings;
-    if (refine === 0 || !plan.keepsHistory) return this.live(plan, shot, 0);
+    if (refine === 0 || !plan.keepsHistory) {
+      this.isFresh = false;
+      return this.live(plan, shot, 0);
+    }
     const isWatched = this.waiters === 0;
     const { gathers, samples } = countSteps(plan, shot);
     if (!this.isAtRest(plan, shot)) {
@@ -152,8 +152,7 @@ export class Progress {
   private live({ features }: Plan, { settings: { samples } }: Shot, gathered: number): Sample[] {
     if (features & Feature.TEMPORAL && samples === 1) {
       const seed = this.frames++;
-      // With nothing to blend with, the centre is the best guess.
-      const shift = seed > 0 ? shiftOf(seed, TEMPORAL_SAMPLES) : CENTERED.shift;
+      const shift = shiftOf(TEMPORAL_ORDER[seed % TEMPORAL_ORDER.length], TEMPORAL_ORDER.length);
       return [{ ...CENTERED, shift, blend: 'temporal', seed: seed % 64, gathered }];
     }
     return Array.from({ length: samples }, (_, seed) => ({

@@ -9,10 +9,11 @@ import { BLENDS, DEBUG_VIEWS, Feature, MAX_BATCH_VIEWS, NEAREST_BITS_FROM, TONE_
 import { gatherStride } from './occlusion/occlusion.js';
 import type { Painting, Shot } from './painting.js';
 import type { Plan } from './plan.js';
+import { isUnbounded } from './target/target.js';
 
 const BLACK = [0, 0, 0, 1];
 /** Sharper textures make up for what blending frames blurs. */
-const TEMPORAL_WIDTH = 0.7;
+const TEMPORAL_WIDTH = 0.5;
 const FROZEN_REACH = 100;
 const MAX_HALF = 65504;
 const MAX_FLOAT = 3e38;
@@ -182,6 +183,6 @@ function writeLook({ settings, surface, area }: Shot): void {
   f32[at.bloom] = settings.bloom;
   u32[at.straightAlpha] = Number(surface.straightAlpha);
   u32[at.isComposited] = Number(surface.composite !== undefined);
-  f32[at.brightest] = surface.composite?.color.format.endsWith('float') ? MAX_HALF : 1;
+  f32[at.brightest] = isUnbounded(surface) ? MAX_HALF : 1;
   u32.set([area.x, area.y], at.origin);
 }

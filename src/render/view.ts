@@ -18,7 +18,7 @@ import { readBounds } from './read-bounds.js';
 import { changeSettings, defaultSettings, type ViewSettings } from './settings.js';
 import { compositeVariant } from './target/composite.js';
 import { readPixels } from './target/read-pixels.js';
-import { surfaceOf, type Target, type Viewport } from './target/target.js';
+import { isUnbounded, surfaceOf, type Target, type Viewport } from './target/target.js';
 import { ViewMemory } from './view-memory.js';
 
 export interface ViewOptions extends Partial<ViewSettings> {
@@ -87,7 +87,8 @@ export class View {
     this.check();
     const { lodQueue, compiler } = this.scene.store;
     const plan = this.plan;
-    return !this.hasPixels || (this.progress.isFinal(plan, this.shot) && lodQueue.pending === 0 && !compiler.busy);
+    const isDrawn = this.isShown && this.progress.isFinal(plan, this.shot);
+    return !this.hasPixels || (isDrawn && lodQueue.pending === 0 && !compiler.busy);
   }
 
   /**
@@ -98,7 +99,8 @@ export class View {
     const { progress, scene } = this;
     this.check();
     await scene.ready();
-    if (!this.isFinal) progress.restart();
+    // A picture that was refined while watched can owe something to the frames before it.
+    if (!this.isFinal || !progress.isFresh) this.forgetPicture();
     const release = scene.store.hold();
     progress.waiters++;
     try {
@@ -125,6 +127,7 @@ export class View {
   setTarget(target: Target): void {
     this.check();
     const surface = surfaceOf(this.host.gpu, target);
+    if (isUnbounded(surface) !== isUnbounded(this.state.surface)) this.forgetPicture();
     this.state.surface.dispose?.();
     this.state.surface = surface;
     this.lastFrame = undefined;
@@ -232,8 +235,18 @@ export class View {
     }
     const { plan, shot, memory, progress } = this;
     const steps = progress.nextSteps(plan, shot);
-    if (steps[0].kind === 'show' && surface.isPrivate) return undefined;
+    if (steps[0].kind === 'show' && surface.isPrivate && this.isShown) return undefined;
     return { view: this, store: this.scene.store, memory, plan, shot, steps };
+  }
+
+  private forgetPicture(): void {
+    this.progress.restart();
+    this.memory.history.last = undefined;
+  }
+
+  /** Whether the target has what was last drawn. */
+  private get isShown(): boolean {
+    return this.lastFrame?.leader !== undefined && !this.lastFrame.recorder.aborted;
   }
 
   /** A hidden canvas has none, and a viewport can be left outside one that shrank. */

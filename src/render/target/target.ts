@@ -60,6 +60,11 @@ export function checkViewSize({ maxBindingBytes }: Gpu, { width, height }: Size)
   );
 }
 
+/** Whether it can hold colours above 1. */
+export function isUnbounded({ composite }: Surface): boolean {
+  return composite?.color.format.endsWith('float') ?? false;
+}
+
 export function surfaceOf(gpu: Gpu, target: Target): Surface {
   if (typeof target !== 'object' || !target)
     throw invalid('target must be a canvas, a GPUTexture, { color, depth } or { width, height }');
