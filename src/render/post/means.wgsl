@@ -7,18 +7,26 @@ struct Mean {
   around: f32,
   // How many samples it is worth.
   count: u32,
+  // A coarse colour that is in the mean only for a while, or 0: see resolve.wgsl. It takes the place of `around`.
+  loan: u32,
 }
+
+const COUNT_BITS = 9u;
 
 // Halves hold any brightness, and unorms are finer where a mean of many samples needs it.
 fn packMean(mean: Mean) -> vec4u {
   let halves = vec2u(pack2x16float(mean.color.rg), pack2x16float(mean.color.ba));
   let unorms = vec2u(pack2x16unorm(mean.color.rg), pack2x16unorm(mean.color.ba));
-  return vec4u(select(unorms, halves, view.brightest > 1.0), bitcast<u32>(mean.distance), insertBits(bitcast<u32>(mean.around), mean.count, 0u, 12u));
+  // The distance's sign marks a loan.
+  let rest = select(bitcast<vec2u>(vec2f(mean.distance, mean.around)), vec2u(bitcast<u32>(mean.distance) | (1u << 31u), mean.loan << COUNT_BITS), mean.loan != 0u);
+  return vec4u(select(unorms, halves, view.brightest > 1.0), rest.x, insertBits(rest.y, mean.count, 0u, COUNT_BITS));
 }
 
 fn lastMeanAt(pixel: vec2u) -> Mean {
   let stored = textureLoad(lastMean, pixel, 0);
   let halves = vec4f(unpack2x16float(stored.x), unpack2x16float(stored.y));
   let unorms = vec4f(unpack2x16unorm(stored.x), unpack2x16unorm(stored.y));
-  return Mean(select(unorms, halves, view.brightest > 1.0), bitcast<f32>(stored.z), bitcast<f32>(stored.w), extractBits(stored.w, 0u, 12u));
+  let hasLoan = stored.z >= 1u << 31u;
+  let distances = abs(bitcast<vec2f>(select(stored.zw, stored.zz, hasLoan)));
+  return Mean(select(unorms, halves, view.brightest > 1.0), distances.x, distances.y, extractBits(stored.w, 0u, COUNT_BITS), select(0u, stored.w >> COUNT_BITS, hasLoan));
 }
