@@ -2,10 +2,20 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import sharp from 'sharp';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { hasGpuDevice } from '../../src/platform/node/drivers.ts';
 import { quadGltf, useFolder } from '../support/gltf.js';
-import { countDifferent, countPixels, EMPTY, GREEN, middleOf, pixelAt } from '../support/pictures.js';
+import {
+  countDifferent,
+  countPixels,
+  EMPTY,
+  encode,
+  expectColor,
+  GREEN,
+  middleOf,
+  pixelAt,
+  RED,
+} from '../support/pictures.js';
 
 const write = useFolder();
 const quad = write('quad.gltf', quadGltf());
@@ -91,6 +101,7 @@ test.each([
   [['render', quad]],
   [['render', 'demo:nothing', '-o', write('x.png')]],
   [['render', quad, '-o', write('x.gif')]],
+  [['render', quad, '-o', write('x.png'), '--camera=0', '--fov=30']],
   ...[
     '--size=0x9',
     '--size=big',
@@ -100,6 +111,14 @@ test.each([
     '--ortho=0',
     '--raster=fast',
     '--background=red',
+    '--refine=-1',
+    '--refine=1.5',
+    '--refine=257',
+    '--exposure=-1',
+    '--bloom=2',
+    '--shadows=soft',
+    '--occlusion=1',
+    '--environment',
   ].map((flag) => [['render', quad, '-o', write('x.png'), flag]]),
 ])('wrong usage exits with 2: %j', (args) => {
   const { status, stdout, stderr } = drawless(...args);
@@ -148,11 +167,93 @@ test('after dispose, Node exits by itself with 0', () => {
 });
 
 test('--time moves a model out of its rest pose, and a demo along', async () => {
-  const small = ['--size', '96x64', '--aa', 'off'];
+  const small = ['--size', '96x64', '--aa', 'off', '--shadows', 'off', '--occlusion', 'off'];
   const at = async (source, ...time) => (await render('time.png', source, ...small, ...time)).picture;
   const [rest, swimming] = [await at('examples/fish.glb'), await at('examples/fish.glb', '--time', '0.25')];
   expect(countDifferent(rest, swimming)).toBeGreaterThan(50);
   expect(countDifferent(await at('examples/fish.glb', '--time', '2.25'), swimming)).toBe(0);
   expect(countDifferent(await at('demo:spheres', '--time', '3'), await at('demo:spheres'))).toBeGreaterThan(500);
   expect(drawless('render', quad, '-o', write('never.png'), '--time', 'soon').status).toBe(2);
+});
+
+describe('the look', () => {
+  const SMALL = ['--size=32x32', '--raster=hardware'];
+  const PLAIN = [...SMALL, '--aa=off', '--shadows=off', '--occlusion=off'];
+  const FACING = ['--eye=0,0,5', '--target=0,0,0', '--ortho=4'];
+  const look = async (...args) => (await render('look.png', ...args)).picture;
+  /** One texel, of the light 0.5, 0.25 and 0.125. */
+  const sky = write(
+    'sky.hdr',
+    Buffer.concat([Buffer.from('#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n'), Buffer.of(128, 64, 32, 128)]),
+  );
+
+  const json = quadGltf();
+  json.materials.push({ ...json.materials[0], pbrMetallicRoughness: { baseColorFactor: [1, 0, 0, 1] } });
+  json.extensions = { KHR_materials_variants: { variants: [{ name: 'plain' }, { name: 'red' }] } };
+  json.meshes[0].primitives[0].extensions = { KHR_materials_variants: { mappings: [{ material: 1, variants: [1] }] } };
+  json.cameras = [2, 4].map((ymag) => ({
+    type: 'orthographic',
+    orthographic: { xmag: ymag, ymag, znear: 0, zfar: 9 },
+  }));
+  json.nodes.push({ camera: 0, name: 'near', translation: [1, 0, 5] }, { camera: 1, translation: [0, 0, 5] });
+  json.scenes[0].nodes.push(1, 2);
+  const choices = write('choices.gltf', json);
+
+  /** A white wall, and a small square in front of it. */
+  const shelf = write('shelf.gltf', {
+    ...quadGltf(),
+    materials: [{ pbrMetallicRoughness: { metallicFactor: 0 }, doubleSided: true }],
+    nodes: [{ mesh: 0 }, { mesh: 0, translation: [0, 0, 0.4], scale: [0.4, 0.4, 0.4] }],
+    scenes: [{ nodes: [0, 1] }],
+  });
+
+  test("--camera and --variant take the file's own, by name or index", async () => {
+    const byName = await look(choices, ...PLAIN, '--camera=near', '--variant=red');
+    expect([countPixels(byName), pixelAt(byName, 15, 16), pixelAt(byName, 16, 16)]).toEqual([256, RED, EMPTY]);
+    const byIndex = await look(choices, ...PLAIN, '--camera=1', '--variant=0');
+    expect([countPixels(byIndex), middleOf(byIndex)]).toEqual([64, GREEN]);
+  });
+
+  test('--environment is the only light, and can be the background, at an --exposure', async () => {
+    const options = [`--environment=${sky}`, '--background=environment', '--exposure=1.5', '--tone-map=none'];
+    const picture = await look(shelf, ...PLAIN, ...FACING, ...options);
+    for (const pixel of [middleOf(picture), pixelAt(picture, 0, 0)])
+      expectColor(pixel, [...[0.75, 0.375, 0.1875].map(encode), 255]);
+  });
+
+  test('--bloom spreads bright light', async () => {
+    expect(countPixels(await look(shelf, ...PLAIN, ...FACING, '--exposure=9', '--bloom=0.5'))).toBeGreaterThan(500);
+  });
+
+  test('--shadows and --occlusion each darken, and never brighten', async () => {
+    const plain = await look(shelf, ...PLAIN, ...FACING);
+    expect(countPixels(plain)).toBe(256);
+    for (const effect of ['--shadows=on', '--occlusion=on']) {
+      const { data } = await look(shelf, ...PLAIN, ...FACING, effect, '--refine=2');
+      expect(data.filter((value, i) => value < plain.data[i] - 8).length, effect).toBeGreaterThan(30);
+      expect(data.filter((value, i) => value > plain.data[i] + 2).length, effect).toBe(0);
+    }
+  });
+
+  test.each([
+    [0, 255],
+    [4, 191],
+    [16, 175],
+  ])('with --refine %i, an edge that covers eleven sixteenths has an alpha of %i', async (samples, alpha) => {
+    const camera = [`--eye=${5 / 128},0,5`, `--target=${5 / 128},0,0`, '--ortho=4'];
+    const picture = await look(quad, ...SMALL, '--shadows=off', '--occlusion=off', ...camera, `--refine=${samples}`);
+    expectColor(pixelAt(picture, 23, 16), [0, 255, 0, alpha]);
+  });
+
+  test.each([
+    [/choices\.gltf: there is no camera far; it has near, 1$/, choices, '--camera=far'],
+    [/choices\.gltf: there is no variant 2; it has plain, red$/, choices, '--variant=2'],
+    [/demo:spheres: there is no camera 0; it has none$/, 'demo:spheres', '--camera=0'],
+    [/missing\.hdr: there is no such file/, quad, `--environment=${write('missing.hdr')}`],
+    [/quad\.gltf: .*neither a Radiance/, choices, `--environment=${quad}`],
+  ])('a wrong choice exits with 1, and says why: %s', (message, file, flag) => {
+    const { status, stdout, stderr } = drawless('render', file, '-o', write('x.png'), ...PLAIN, flag);
+    expect([status, stdout, stderr.trim().split('\n')]).toEqual([1, '', [expect.stringMatching(message)]]);
+    expect(existsSync(write('x.png'))).toBe(false);
+  });
 });
