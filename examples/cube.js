@@ -30,7 +30,7 @@ export default async function start(canvas) {
   const material = scene.createMaterial({ baseColorTexture: scene.createTexture(checks, { magFilter: 'nearest' }) });
   const node = scene.add({ mesh: scene.createMesh(cube), material });
 
-  renderer.createView({ scene, target: canvas, samples: 4 });
+  renderer.createView({ scene, target: canvas });
   return {
     draw(seconds) {
       node.setTransform({ rotation: [0, Math.sin(seconds / 2), 0, Math.cos(seconds / 2)] });

@@ -40,7 +40,7 @@ export default async function start(canvas) {
   // The host's own projection: reversed depth, with the near plane at 0.1 and no far plane.
   const projection = [(2 * canvas.height) / canvas.width, 0, 0, 0, 0, 2, 0, 0, 0, 0, 0, -1, 0, 0, 0.1, 0];
   const camera = { eye: [0, 1, 4], target: [0, 1, 0], projection };
-  const view = renderer.createView({ scene, target: { color, depth }, camera, samples: 4 });
+  const view = renderer.createView({ scene, target: { color, depth }, camera });
 
   return {
     async draw(seconds) {
