@@ -8,6 +8,7 @@ import { levelSize } from '../textures/staging.js';
 import { Directions } from './directions.js';
 import panoramaSource from './panorama.wgsl';
 import source from './prefilter.wgsl';
+import { mendSeams } from './seams.js';
 import { studio } from './studio.js';
 
 const CUBE_SIDE = 256;
@@ -98,8 +99,10 @@ export class EnvironmentMaps {
         recorder.dispatch(prefilter.label, gpu.pipelines.compute(prefilter, 0), group, groups, groups, 6),
       );
     }
+    const environment = viewOf(cube, 'all', 'cube');
+    if (!this.isFiltered) gpu.recorder.transfer((recorder) => mendSeams(gpu, recorder, environment));
     this.isFiltered = true;
-    return { panorama, environment: viewOf(cube, 'all', 'cube') };
+    return { panorama, environment };
   }
 
   dispose(): void {
