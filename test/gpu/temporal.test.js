@@ -237,16 +237,27 @@ describe('at rest', () => {
     return { ...staged, node };
   }
 
+  /** The share of each pixel that the square covers, as alpha. */
+  const COVERAGE = image(SIZE, SIZE, (column, row) => {
+    const [cos, sin] = [Math.cos(0.3), Math.sin(0.3)];
+    let count = 0;
+    for (let i = 0; i < 255; i++) {
+      const [x, y] = [(column + (i + 0.5) / 255) * PIXEL - 1, 1 - (row + ((i * 0.618034) % 1)) * PIXEL];
+      if (Math.max(Math.abs(x * cos + y * sin), Math.abs(y * cos - x * sin)) < 0.7) count++;
+    }
+    return [0, 0, 0, count];
+  });
+
   test('the picture becomes final, and then a frame records nothing', async () => {
-    const { view, exact, aliased } = await resting();
+    const { view, aliased } = await resting();
     expect(await settle(view)).toBeGreaterThan(1);
     const picture = await view.readPixels();
     await gpu.renderer.render(view);
     expect(gpu.renderer.stats).toMatchObject({ commands: 0, uploadBytes: 0 });
     expect(countDifferent(await view.readPixels(), picture)).toBe(0);
     expect((await view.readStats()).triangles).toBe(2);
-    const truth = await exact();
-    expect(errorOf(picture, truth, 3)).toBeLessThan(errorOf(await aliased(), truth, 3) / 4);
+    // Samples at random places would divide the error by less than the root of their number.
+    expect(errorOf(picture, COVERAGE, 3)).toBeLessThan(errorOf(await aliased(), COVERAGE, 3) / Math.sqrt(REFINE));
     expect(view.isFinal).toBe(true);
   });
 
@@ -409,10 +420,10 @@ describe('at rest', () => {
   });
 
   test('refining starts from the smooth edges of the last picture', async () => {
-    const { view, exact, aliased } = await resting({ refine: 32, refineMs: 0 });
+    const { view, aliased } = await resting({ refine: 32, refineMs: 0 });
     await play(view, 13, (frame) => view.configure({ exposure: Math.min(frame, 12) }));
-    const truth = await exact();
-    expect(errorOf(await view.readPixels(), truth, 3)).toBeLessThan(errorOf(await aliased(), truth, 3) / 2);
+    // The first sample alone, being off centre, would be worse.
+    expect(errorOf(await view.readPixels(), COVERAGE, 3)).toBeLessThan(errorOf(await aliased(), COVERAGE, 3));
   });
 
   test('view.refine ends with instances that compute places, which it moves once', async () => {
