@@ -1,13 +1,14 @@
-import { type Panorama, packPanorama } from '../../formats/panorama.js';
+import { PATCHES, type Panorama, packPanorama } from '../../formats/panorama.js';
 import { viewOf } from '../../gpu/bind-groups.js';
 import type { Gpu } from '../../gpu/gpu.js';
-import { type ComputeProgram, readsTexture, sampler, writesTexture } from '../../gpu/program.js';
+import { type ComputeProgram, reads, readsTexture, sampler, writesTexture } from '../../gpu/program.js';
 import { wgslConstants } from '../../gpu/struct.js';
-import { TextureUsage } from '../../gpu/usage.js';
+import { BufferUsage, TextureUsage } from '../../gpu/usage.js';
 import { levelSize } from '../textures/staging.js';
 import { Directions } from './directions.js';
 import panoramaSource from './panorama.wgsl';
 import source from './prefilter.wgsl';
+import { mendSeams } from './seams.js';
 import { studio } from './studio.js';
 
 const CUBE_SIDE = 256;
@@ -15,10 +16,15 @@ const CUBE_LEVELS = 5;
 
 export const environmentLayout = wgslConstants({ CUBE_SIDE, CUBE_LEVELS }) + panoramaSource;
 
-export const prefilter: ComputeProgram<'panorama' | 'smoothSampler' | 'cube'> = {
+export const prefilter: ComputeProgram<'panorama' | 'patches' | 'smoothSampler' | 'cube'> = {
   label: 'prefilter environment',
-  bindings: { panorama: readsTexture('float'), smoothSampler: sampler, cube: writesTexture('2d-array', 'rgba16float') },
-  code: () => environmentLayout + source,
+  bindings: {
+    panorama: readsTexture('float'),
+    patches: reads(`array<mat2x4f, ${PATCHES}>`),
+    smoothSampler: sampler,
+    cube: writesTexture('2d-array', 'rgba16float'),
+  },
+  code: () => environmentLayout + wgslConstants({ PATCHES }) + source,
 };
 
 /** Trilinear, and wrapping as a panorama does. */
@@ -36,12 +42,13 @@ export class EnvironmentMaps {
   readonly scale: number;
   readonly directions: Directions;
   private readonly panorama: GPUTexture;
+  private readonly patches: GPUBuffer;
   private readonly cube: GPUTexture;
   private isFiltered = false;
 
   constructor(
     private readonly gpu: Gpu,
-    { width, height, levels, scale, coarse }: Panorama,
+    { width, height, levels, scale, coarse, patches }: Panorama,
   ) {
     const { TEXTURE_BINDING, STORAGE_BINDING, COPY_DST } = TextureUsage;
     this.scale = scale;
@@ -60,6 +67,9 @@ export class EnvironmentMaps {
       format: 'rgba16float',
       usage: TEXTURE_BINDING | STORAGE_BINDING,
     });
+    const usage = BufferUsage.STORAGE | BufferUsage.COPY_DST;
+    this.patches = gpu.resources.buffer({ label: 'patches', size: patches.byteLength, usage });
+    gpu.device.queue.writeBuffer(this.patches, 0, patches as Float32Array<ArrayBuffer>);
     for (const [mipLevel, texels] of levels.entries()) {
       const size = levelSize(this.panorama, mipLevel);
       const layout = { bytesPerRow: size[0] * 4 };
@@ -74,21 +84,28 @@ export class EnvironmentMaps {
 
   /** Call in an open frame. The first call records the prefiltering. */
   flush(): { panorama: GPUTextureView; environment: GPUTextureView } {
-    const { gpu, cube } = this;
+    const { gpu, cube, patches } = this;
     const panorama = viewOf(this.panorama, 'all');
     for (let level = 0; level < CUBE_LEVELS && !this.isFiltered; level++) {
-      const resources = { panorama, smoothSampler: gpu.once(smoothSampler), cube: viewOf(cube, level, '2d-array') };
+      const resources = {
+        panorama,
+        patches,
+        smoothSampler: gpu.once(smoothSampler),
+        cube: viewOf(cube, level, '2d-array'),
+      };
       const group = gpu.pipelines.bindGroup(prefilter, resources);
       const groups = (CUBE_SIDE >> level) / 8;
       gpu.recorder.transfer((recorder) =>
         recorder.dispatch(prefilter.label, gpu.pipelines.compute(prefilter, 0), group, groups, groups, 6),
       );
     }
+    const environment = viewOf(cube, 'all', 'cube');
+    if (!this.isFiltered) gpu.recorder.transfer((recorder) => mendSeams(gpu, recorder, environment));
     this.isFiltered = true;
-    return { panorama, environment: viewOf(cube, 'all', 'cube') };
+    return { panorama, environment };
   }
 
   dispose(): void {
-    for (const texture of [this.panorama, this.cube]) this.gpu.frames.retire(texture);
+    for (const resource of [this.panorama, this.patches, this.cube]) this.gpu.frames.retire(resource);
   }
 }
