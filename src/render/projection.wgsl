@@ -40,7 +40,7 @@ fn pixelFromNdc(ndc: vec2f) -> vec2f {
   return (ndc * vec2f(0.5, -0.5) + 0.5) * vec2f(view.size);
 }
 
-const NO_DISTANCE = 1e38f;
+const NO_DISTANCE = 0x1p126f;
 
 // Only a host's projection has one.
 fn isPastFarPlane(depth: u32) -> bool {

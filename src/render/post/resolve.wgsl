@@ -32,7 +32,8 @@ fn blendSample(pixel: vec2u) -> Mean {
   var glow = vec3f(0.0);
   if (view.bloom > 0.0) { glow = textureSampleLevel(source, atlasSampler, (vec2f(pixel) + 0.5) / vec2f(view.size), 0.0).rgb * view.bloom; }
   let distance = distanceOfPixel(pixel);
-  var mean = Mean(develop(textureLoad(shaded, pixel, 0), glow), distance, distance, 1u, 0u);
+  let sample = textureLoad(shaded, pixel, 0);
+  var mean = Mean(develop(sample, glow), distance, distance, 1u, 0u, isLight(sample));
   var last = Mean();
   if (WITH_TEMPORAL) {
     let around = lookAround(pixel, glow);
@@ -40,7 +41,7 @@ fn blendSample(pixel: vec2u) -> Mean {
     if (view.blend == BLEND_TEMPORAL || view.blend == BLEND_SETTLE) { last = reproject(pixel, around); }
     if (view.blend == BLEND_SETTLE && last.count > 0u) {
       let loan = loanOf(last.color);
-      last = Mean(colorOfLoan(loan), distance, distance, 0u, loan);
+      last = Mean(colorOfLoan(loan), distance, distance, 0u, loan, false);
     }
     // An edge that this sample missed is still in the mean.
     if (distance == NO_DISTANCE && last.count > 0u) { mean.distance = mean.around; }
@@ -64,10 +65,10 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   let pixel = thread.xy;
   if (any(pixel >= view.size)) { return; }
   if (view.blend == BLEND_SHOW) {
-    writePicture(pixel, lastMeanAt(pixel).color);
+    writePicture(pixel, lastMeanAt(pixel).color, WITH_TEMPORAL && lastMeanAt(pixel).isLight);
     return;
   }
   let mean = blendSample(pixel);
   if (all(pixel < textureDimensions(nextMean))) { textureStore(nextMean, pixel, packMean(mean)); }
-  writePicture(pixel, mean.color);
+  writePicture(pixel, mean.color, WITH_TEMPORAL && mean.isLight);
 }

@@ -76,5 +76,5 @@ fn reproject(pixel: vec2u, around: Around) -> Mean {
   let wasAbsent = !around.hasSky && last.around > past.z + doubt;
   if ((wasHidden || wasAbsent) && travel + f32(view.hasMoved) > 0.01) { return Mean(); }
   let color = RGB_FROM_YCOCG * clamp(YCOCG_FROM_RGB * lastColorAt(at), around.low, around.high);
-  return Mean(color, last.distance, last.around, min(last.count, MAX_TEMPORAL_SAMPLES - 1u), 0u);
+  return Mean(color, last.distance, last.around, min(last.count, MAX_TEMPORAL_SAMPLES - 1u), 0u, last.isLight);
 }

@@ -33,5 +33,5 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   }
   if (nearest.x >= IS_SHADED) { return; }
   let color = shadePixel(nearest.x, pixel);
-  if (WITH_POST) { textureStore(nextShaded, pixel, color); } else { writePicture(pixel, develop(color, vec3f(0.0))); }
+  if (WITH_POST) { textureStore(nextShaded, pixel, color); } else { writePicture(pixel, develop(color, vec3f(0.0)), false); }
 }
