@@ -73,7 +73,7 @@ program
   .addOption(choice('--occlusion <switch>', "of the environment's light", ['on', 'off']))
   .option(
     '--refine <samples>',
-    'how long the picture is refined (default: 32, or 8 without a GPU)',
+    'how long the picture is refined (default: 32, or 4 to 8 without a GPU)',
     parse.number(`a whole number from 0 to ${MAX_SAMPLES}`, (x) => Number.isInteger(x) && x >= 0 && x <= MAX_SAMPLES),
   )
   .addOption(choice('--encode <by>', 'who writes the draws', ENCODINGS))

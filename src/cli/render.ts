@@ -12,6 +12,7 @@ import type { Renderer } from '../render/renderer.js';
 import { NO_EFFECTS, type ViewSettings } from '../render/settings.js';
 import type { View } from '../render/view.js';
 import type { Model } from '../scene/model.js';
+import { startNapping } from './nap.js';
 import { notify, report } from './output.js';
 
 export interface RenderOptions extends Pick<ViewSettings, 'toneMap' | 'encode' | 'raster' | 'lodError' | 'debug'> {
@@ -48,6 +49,7 @@ export async function render(file: string, options: RenderOptions): Promise<void
   // Timing the rasterisers is of use only where there is a choice.
   const splitPixels = raster === 'auto' && encode === 'gpu' ? undefined : 0;
   const renderer = await createRenderer({ splitPixels }).catch(naming);
+  const wake = renderer.adapter.software ? startNapping() : undefined;
   try {
     const scene = renderer.createScene();
     const view = renderer.createView({
@@ -91,7 +93,7 @@ export async function render(file: string, options: RenderOptions): Promise<void
     if (chosen) view.setCamera(chosen);
     else aim(view, options, bounds, demo === undefined);
 
-    const { pixels, steady } = await draw(renderer, view).catch(naming);
+    const { pixels, steady } = await draw(renderer, view, options.json).catch(naming);
     await writePng(options.output, pixels);
     const { name: adapter, software, driver } = renderer.adapter;
     if (software)
@@ -105,6 +107,7 @@ export async function render(file: string, options: RenderOptions): Promise<void
       options.json,
     );
   } finally {
+    wake?.();
     renderer.dispose();
   }
 }
@@ -155,8 +158,8 @@ function aim(view: View, { eye, target, fov, ortho }: RenderOptions, bounds: Bou
   view.setCamera({ orthoHeight: ortho });
 }
 
-/** The picture, and the statistics of a steady frame as it is drawn in motion. */
-async function draw(renderer: Renderer, view: View) {
+/** The picture and, if asked for, the statistics of a steady frame as it is drawn in motion. */
+async function draw(renderer: Renderer, view: View, isTimed = false) {
   const timeFrame = async () => {
     const started = performance.now();
     await renderer.render();
@@ -166,6 +169,8 @@ async function draw(renderer: Renderer, view: View) {
   await renderer.compile();
   await view.refine();
   const pixels = await view.readPixels();
+
+  if (!isTimed) return { pixels };
 
   view.configure({ refine: 0 });
   const times: number[] = [];

@@ -30,8 +30,9 @@ const CLEAR_WIN = 0.85;
 const MAX_INSTANCES = 2 ** 16;
 
 export async function measureSplit(renderer: Renderer): Promise<number> {
-  // On a CPU, compute's two passes lose to the driver's own rasteriser.
-  if (renderer.adapter.software && !renderer.device.features.has(ATOMICS_64)) return 0;
+  // On a CPU, one pass of compute beats the driver's own rasteriser and two lose to it. Compiling both to time them
+  // would take longer than a thumbnail does.
+  if (renderer.adapter.software) return renderer.device.features.has(ATOMICS_64) ? Infinity : 0;
   const scene = renderer.createScene();
   try {
     scene.setLighting({ environment: { sky: [1, 1, 1], ground: [0, 0, 0] } });
@@ -49,8 +50,6 @@ export async function measureSplit(renderer: Renderer): Promise<number> {
     await renderer.finished();
     for (const { pixels, split } of TRIALS) {
       const [compute, hardware] = await race(renderer, scene, mesh, views, pixels);
-      // On a CPU larger triangles are a tie, and no split repays the cost of using both.
-      if (renderer.adapter.software) return hardware < compute ? 0 : Infinity;
       if (hardware >= compute * CLEAR_WIN) continue;
       // A thread that is busy loading can make either look slow, and the wrong choice can cost three times the frame.
       const again = await race(renderer, scene, mesh, views, pixels);
@@ -78,11 +77,10 @@ async function race(renderer: Renderer, scene: Scene, mesh: Mesh, views: View[],
       }
     }
     stack.remove();
-    // A CPU is fully loaded at once. A GPU needs more layers, until the time is long and follows the load: on one
+    // A GPU needs more layers, until the time is long and follows the load: on one
     // that others are using, a frame can be slow whatever it holds.
     const slower = Math.max(...times);
-    if (renderer.adapter.software || (slower >= MIN_FRAME_MS && slower > before * 2) || count * 4 > MAX_INSTANCES)
-      return times;
+    if ((slower >= MIN_FRAME_MS && slower > before * 2) || count * 4 > MAX_INSTANCES) return times;
     before = slower;
   }
 }

@@ -226,7 +226,11 @@ export class Renderer {
     // Planning starts on the users' code that is next in turn, so it goes on until a plan starts nothing.
     for (let isBusy = true; isBusy && !store.disposed; ) {
       const views = [...this.views].filter((view) => view.scene === scene);
-      const brief = { settings: defaultSettings(this.parts.tuning), lighting: scene.lighting, isComposited: false };
+      const brief = {
+        settings: defaultSettings(this.gpu, this.parts.tuning),
+        lighting: scene.lighting,
+        isComposited: false,
+      };
       const compiling = views.map((view) => view.prepare());
       if (views.length === 0) compiling.push(prepareFrame(store, planFor(store, brief, this.parts.tuning)));
       for (const { programs } of store.updaters) compiling.push(...programs.map((each) => pipelines.prepare(each, 0)));

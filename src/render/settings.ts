@@ -1,5 +1,7 @@
 import { checkChoice, checkInteger, checkNumber, checkNumbers, merge } from '../check.js';
+import type { Gpu } from '../gpu/gpu.js';
 import { DEBUG_VIEWS, TONE_MAPS } from './layout.js';
+import type { Tuning } from './plan.js';
 import type { Viewport } from './target/target.js';
 
 export const ENCODINGS = ['gpu', 'cpu', 'direct'] as const;
@@ -23,7 +25,7 @@ export interface ViewSettings {
   antialias: boolean;
   /** The share of the light too bright to show that spreads as a glow. Default 0. */
   bloom: number;
-  /** At rest the picture is refined with this many samples, and eight times the directions. Default 32, or 8 on a CPU. */
+  /** At rest the picture is refined with this many samples, and eight times the directions. Default 32, or fewer on a CPU. */
   refine: number;
   /** About how long a frame may spend on refining, in milliseconds. Default 8. */
   refineMs: number;
@@ -66,9 +68,9 @@ const DEFAULT_SETTINGS: ViewSettings = {
   freezeCulling: false,
 };
 
-/** A CPU takes a hundred times as long over a sample. */
-export function defaultSettings({ software }: { software: boolean }): ViewSettings {
-  return software ? { ...DEFAULT_SETTINGS, refine: 8 } : DEFAULT_SETTINGS;
+/** A CPU takes a hundred times as long over a sample, and SwiftShader, which has no 64-bit atomics, longer still. */
+export function defaultSettings({ hasAtomics64 }: Gpu, { software }: Tuning): ViewSettings {
+  return software ? { ...DEFAULT_SETTINGS, refine: hasAtomics64 ? 8 : 4 } : DEFAULT_SETTINGS;
 }
 
 /** The settings of the plainest and fastest picture, which every frame draws anew. */

@@ -66,7 +66,7 @@ export class View {
     this.scene = scene;
     this.state = {
       camera: changeCamera(DEFAULT_CAMERA, camera),
-      settings: changeSettings(defaultSettings(host.tuning), settings),
+      settings: changeSettings(defaultSettings(host.gpu, host.tuning), settings),
       surface: surfaceOf(host.gpu, target),
     };
     this.memory = new ViewMemory(host.gpu);

@@ -1,5 +1,5 @@
 import { vec3d } from 'wgpu-matrix';
-import { dividedBy, type Size } from '../../gpu/sizes.js';
+import { alignUp, dividedBy, type Size } from '../../gpu/sizes.js';
 import { environmentLayout } from '../../scene/environment/maps.js';
 import { directionsOf } from '../../scene/lighting.js';
 import { Stage } from '../layout.js';
@@ -11,7 +11,7 @@ import type { Sample } from '../progress.js';
 import projection from '../projection.wgsl';
 import lookUp from '../shadows/look-up.wgsl';
 import type { ShadowMaps } from '../shadows/shadow-maps.js';
-import { cascadeSide, fitAndDraw, measureView } from '../shadows/shadows.js';
+import { fitAndDraw, measureView } from '../shadows/shadows.js';
 import blocks from './blocks.wgsl';
 import bounce from './bounce.wgsl';
 import combine from './combine.wgsl';
@@ -72,8 +72,8 @@ export function gatherStride({ width, height }: Size): number {
   return Math.ceil(Math.sqrt((width * height) / MAX_GATHERED_PIXELS));
 }
 
-export function gatherSide(size: Size): number {
-  return Math.min(cascadeSide(size), 512);
+export function gatherSide({ width, height }: Size): number {
+  return Math.min(Math.max(alignUp(Math.max(width, height) / 2, 32), 256), 512);
 }
 
 /** Writes `openness`, from the view's depths and from what has been gathered, and at rest `bounce` too. */

@@ -35,7 +35,8 @@ fn blendSample(pixel: vec2u) -> Mean {
   let sample = textureLoad(shaded, pixel, 0);
   var mean = Mean(develop(sample, glow), distance, distance, 1u, 0u, isLight(sample));
   var last = Mean();
-  if (WITH_TEMPORAL) {
+  // Of a refined picture's samples, only the first looks back, and only the last is looked back at.
+  if (WITH_TEMPORAL && (view.blend != BLEND_ADD || lastMeanAt(pixel).count + 1u >= view.refinedSamples)) {
     let around = lookAround(pixel, glow);
     mean.around = around.distances.x;
     if (view.blend == BLEND_TEMPORAL || view.blend == BLEND_SETTLE) { last = reproject(pixel, around); }

@@ -7,6 +7,9 @@ const MAX_ROOM = 1.9;
 // Receivers keep clear of the rim, where a cascade fades out.
 const USABLE = 0.95;
 
+// One map serves all, unless the first of several would be this much finer.
+const LEAST_GAIN = 1.3;
+
 struct Bounds { center: vec3f, extent: vec3f }
 
 // Around several boxes in a row. Its extent is negative if all are empty.
@@ -57,6 +60,8 @@ fn main(@builtin(local_invocation_index) index: u32) {
   let boxes = CASCADES / job.cascades;
   let scene = boundsOf(SCENE_BOX, 1u);
   var bounds = boundsOf(cascade * boxes, boxes);
+  let whole = boundsOf(0u, boxes * job.cascades);
+  if (length(whole.extent) < length(max(boundsOf(0u, boxes).extent, vec3f(0.0))) * LEAST_GAIN) { bounds = Bounds(whole.center, select(vec3f(-1.0), whole.extent, cascade == 0u)); }
   if (WITH_LAYERS && cascade == CASCADES - 1u) { bounds = scene; }
   var map = ShadowMap();
   if (bounds.extent.x >= 0.0 && scene.extent.x >= 0.0) { map = fit(nextMaps[index], -job.directions[index / job.cascades].xyz, bounds, scene); }

@@ -28,8 +28,9 @@ fn cascadeOf(distance: f32) -> u32 {
 // The nearest and the farthest of 4x4 pixels stand for all.
 fn measurePixels(corner: vec2u) {
   var ends = array(vec3f(0.0, 0.0, NO_DISTANCE), vec3f(0.0));
-  for (var i = 0u; i < 16u; i++) {
-    let pixel = min(corner + vec2u(i % 4u, i / 4u), view.size - 1u);
+  let size = min(corner + 4u, max(view.size, corner)) - corner;
+  for (var i = 0u; i < size.x * size.y; i++) {
+    let pixel = corner + vec2u(i % size.x, i / size.x);
     let point = vec3f(vec2f(pixel) + 0.5, distanceOfPixel(pixel));
     if (point.z < ends[0].z) { ends[0] = point; }
     if (point.z > ends[1].z && point.z < NO_DISTANCE) { ends[1] = point; }
