@@ -20,7 +20,7 @@ const ALONG = [
 export function plant(scene: Scene): CameraChanges {
   const kit = new Kit(scene);
   // The camera looks away from the default sun.
-  scene.setLighting({ sunDirection: [-0.55, 0.65, -0.5] });
+  scene.setLighting({ sunDirection: [0.5, 0.62, -0.6] });
   const side = UNITS_A_SIDE * UNIT_SIZE;
   const paving = { texture: scene.createTexture(pavingImage()), scale: [side / 3, side / 3] };
   const ground = scene.createMaterial({ baseColorTexture: paving, roughness: 0.9 });

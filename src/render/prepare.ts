@@ -1,4 +1,5 @@
 import { prefilter } from '../scene/environment/maps.js';
+import { joinFaces } from '../scene/environment/seams.js';
 import type { SceneStore } from '../scene/store.js';
 import { countInstances, selectClusters, selectGroups, selectInstances } from './cull/cull.js';
 import { composeLayers } from './layers/layers.js';
@@ -47,7 +48,7 @@ export async function prepareFrame({ gpu }: SceneStore, plan: Plan, compositing?
   await Promise.all([
     ...passes.map((pass) => pipelines.prepare(pass, features & pass.features)),
     ...vertexPassesOf(gpu, plan).map(([pass, variant]) => pipelines.prepare(pass, variant)),
-    features & Feature.ENVIRONMENT && pipelines.prepare(prefilter, 0),
+    ...(features & Feature.ENVIRONMENT ? [prefilter, joinFaces] : []).map((program) => pipelines.prepare(program, 0)),
     compositing && pipelines.prepare(compositeProgram, compositing),
   ]);
 }

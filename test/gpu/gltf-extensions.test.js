@@ -50,7 +50,7 @@ describe('materials', () => {
     const [red, green, blue] = physicalOf(material).floats('absorption', 3);
     expect([red, green, Number.isFinite(blue)]).toEqual([0, 2, true]);
     expect(physicalOf(material).floats('specularGlossiness', 4)[3]).toBe(-1);
-    expect(materialOf(material).word('state')).toBe(State.MASKED | State.LAYERED);
+    expect(materialOf(material).word('state')).toBe(State.MASKED | State.LAYERED | State.SHEER);
     expect(needsOf(scene)).toEqual(['masks', 'layers', 'transmission']);
 
     material.update({ unlit: true, sheenRoughnessTexture: { texture, uvSet: 1 }, emissiveTexture: texture });

@@ -35,7 +35,9 @@ test('a frame uploads only what changed', async () => {
   expect(await extra(() => scene.createMesh(box()))).toBeLessThan(1024);
 
   const { commands } = gpu.renderer.stats;
-  expect(await extra(() => nodes.filter((_, i) => i % 10 === 0).map((node) => node.setTransform({})))).toBe(1000 * 80);
+  expect(await extra(() => nodes.filter((_, i) => i % 10 === 0).map((node) => node.setTransform({ scale: 2 })))).toBe(
+    1000 * 80,
+  );
   expect(gpu.renderer.stats.commands).toBe(commands + 1);
 });
 

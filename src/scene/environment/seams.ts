@@ -7,7 +7,7 @@ import { TextureUsage } from '../../gpu/usage.js';
 
 const FORMAT = 'r8unorm';
 
-const joinFaces: RenderProgram<'cube'> = {
+export const joinFaces: RenderProgram<'cube'> = {
   label: 'join faces',
   bindings: { cube: readsTexture('float', 'cube') },
   code: () => `
