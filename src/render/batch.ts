@@ -18,6 +18,8 @@ export interface Job {
   plan: Plan;
   shot: Shot;
   steps: Step[];
+  /** Whether the frame ends by compositing, where the target needs that. */
+  composites: boolean;
 }
 
 /** Splits jobs into batches, and keeps their order. */

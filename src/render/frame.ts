@@ -35,7 +35,8 @@ export function recordFrame(painting: Painting): void {
       else if (!attachments && painting.history.last) resolveSample(painting, false);
     }
   }
-  if (attachments && (painting.history.last || !painting.plan.keepsHistory)) composite(painting, attachments);
+  const hasPicture = painting.history.last || !painting.plan.keepsHistory;
+  if (attachments && painting.composites && hasPicture) composite(painting, attachments);
 }
 
 function drawSample(painting: Painting): void {

@@ -32,6 +32,7 @@ export class Painting extends Drawing {
   declare readonly bindings: Drawing['bindings'] & Targets['bindings'];
   readonly shots: Shot[];
   readonly steps: Step[];
+  readonly composites: boolean;
   readonly targets: Targets;
   readonly history: History;
   /** The scene as the last picture had it, if it has changed since. */
@@ -50,6 +51,7 @@ export class Painting extends Drawing {
     super({ store, memory, plan, size: area, lists: layOutLists(store, plan, area), count: jobs.length });
     this.shots = jobs.map((job) => job.shot);
     this.steps = steps;
+    this.composites = jobs[0].composites;
     this.history = memory.history;
     memory.members = jobs.map((job) => job.memory);
     if (!plan.keepsHistory) this.history.parity = 0;

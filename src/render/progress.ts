@@ -84,35 +84,48 @@ export class Progress {
   private frames = 0;
   /** Whether the picture is being refined from nothing, for `view.refine`. */
   isFresh = false;
-  private readonly stepMs = { gather: Infinity, sample: Infinity };
+  private isStarting = false;
+  private stepMs = { gather: Infinity, sample: Infinity };
 
   constructor(private readonly store: SceneStore) {}
 
-  /** Whether another frame would show the same picture. */
+  /** Whether nothing is left to draw. */
   isFinal(plan: Plan, shot: Shot): boolean {
-    const { gathers, samples } = countSteps(plan, shot);
-    return this.isAtRest(plan, shot) && this.done >= gathers + samples;
+    return this.isAtRest(plan, shot) && this.isThrough(plan, shot);
   }
 
+  /** Whether no step is left, if nothing changes. */
+  isThrough(plan: Plan, shot: Shot): boolean {
+    const { gathers, samples } = countSteps(plan, shot);
+    const settling = plan.features & Feature.TEMPORAL && samples === 0 ? TEMPORAL_ORDER.length : 0;
+    return this.done >= gathers + samples + settling;
+  }
+
+  /** Has the next frame start on the picture from nothing. */
   restart(): void {
     this.last = undefined;
+    this.frames = 0;
+    this.isStarting = true;
   }
 
-  /** Call before the frame flushes the scene, and `noteDrawn` after. */
+  /** Call before the frame flushes the scene, and `noteDrawn` after. Steps that are never drawn count as a change. */
   nextSteps(plan: Plan, shot: Shot): Step[] {
     const { refine, refineMs } = shot.settings;
-    if (refine === 0 || !plan.keepsHistory) {
-      this.isFresh = false;
-      return this.live(plan, shot, 0);
-    }
+    const { isStarting } = this;
     const isWatched = this.waiters === 0;
     const { gathers, samples } = countSteps(plan, shot);
-    if (!this.isAtRest(plan, shot)) {
+    const isAtRest = plan.keepsHistory && this.isAtRest(plan, shot);
+    if (isAtRest && refine > 0 && this.done >= gathers + samples) return [{ kind: 'show' }];
+    this.last = undefined;
+    this.isStarting = false;
+    if (!isAtRest) {
       this.done = 0;
-      this.isFresh = !isWatched;
-      if (isWatched || samples === 0) return this.live(plan, shot, 0);
+      this.isFresh = !isWatched && samples > 0;
+      this.stepMs = { gather: Infinity, sample: Infinity };
     }
-    if (this.done >= gathers + samples) return [{ kind: 'show' }];
+    if (samples === 0) this.done++;
+    // What keeps changing stays live, whoever waits for it to rest.
+    if (samples === 0 || (!isAtRest && (isWatched || !isStarting))) return this.live(plan, shot, 0);
 
     const phase = this.done < gathers ? 'gather' : 'sample';
     const left = (phase === 'gather' ? gathers : gathers + samples) - this.done;
@@ -181,14 +194,15 @@ export class Progress {
 
   /** Without timestamps, a frame's time runs from when it was recorded, or the one before it was done, to its fence. */
   private time({ frames }: Gpu, phase: 'gather' | 'sample', steps: number): void {
+    const { stepMs } = this;
     const recorded = performance.now();
     const passedAt = (fence: number) => frames.passed(fence).then(() => performance.now());
     const before = frames.completed === frames.ended ? recorded : passedAt(frames.ended);
     Promise.all([before, passedAt(frames.current)]).then(
       ([start, end]) => {
         // Fences that are reported together make a frame look free, so a slice at most doubles.
-        const least = Number.isFinite(this.stepMs[phase]) ? this.stepMs[phase] / 2 : (end - recorded) / steps;
-        this.stepMs[phase] = Math.max((end - start) / steps, least);
+        const least = Number.isFinite(stepMs[phase]) ? stepMs[phase] / 2 : (end - recorded) / steps;
+        stepMs[phase] = Math.max((end - start) / steps, least);
       },
       // The frame was aborted, and says nothing.
       () => {},

@@ -53,6 +53,8 @@ export class View {
   private state: Omit<Shot, 'lighting' | 'area'>;
   private readonly memory: ViewMemory;
   private readonly progress: Progress;
+  /** Whether `refine` has asked for the next frame. */
+  private isOwnFrame = false;
   /** @internal */
   disposed = false;
   /** The frame that last had the view and, unless the view had no pixels, whose memory it was drawn with. */
@@ -82,7 +84,7 @@ export class View {
     return this.state.settings;
   }
 
-  /** Whether another frame would show the same picture, so that a loop can stop drawing until something changes. */
+  /** Whether nothing is left to draw, so that a loop can stop drawing until something changes. */
   get isFinal(): boolean {
     this.check();
     const { lodQueue, compiler } = this.scene.store;
@@ -93,20 +95,24 @@ export class View {
 
   /**
    * Waits for the scene to be ready, and draws until the picture is final. What your code places or makes on the GPU
-   * runs once, and then holds still.
+   * runs once, and then holds still while the time does.
    */
   async refine(): Promise<void> {
     const { progress, scene } = this;
     this.check();
     await scene.ready();
     // A picture that was refined while watched can owe something to the frames before it.
-    if (!this.isFinal || !progress.isFresh) this.forgetPicture();
+    if (!this.isFinal || !progress.isFresh) progress.restart();
+    if (this.settings.refine === 0) this.forgetPicture();
     const release = scene.store.hold();
     progress.waiters++;
     try {
-      do await this.host.draw(this);
-      while (this.hasPixels && !progress.isFinal(this.plan, this.shot));
+      do {
+        this.isOwnFrame = true;
+        await this.host.draw(this);
+      } while (this.hasPixels && !progress.isFinal(this.plan, this.shot));
     } finally {
+      this.isOwnFrame = false;
       progress.waiters--;
       release();
     }
@@ -240,7 +246,10 @@ export class View {
       this.scene.store.past.update(false);
       return undefined;
     }
-    return { view: this, store: this.scene.store, memory, plan, shot, steps };
+    // Nobody draws the host's colour anew between the frames of `refine`, so only the last may go over it.
+    const composites = !(this.isOwnFrame && surface.composite?.isOver && !progress.isThrough(plan, shot));
+    this.isOwnFrame = false;
+    return { view: this, store: this.scene.store, memory, plan, shot, steps, composites };
   }
 
   private forgetPicture(): void {

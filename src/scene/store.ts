@@ -38,7 +38,7 @@ export class SceneStore {
   readonly past: Past;
   readonly updaters = new Set<Updater>();
   readonly environments = new Set<EnvironmentMaps>();
-  /** While it is above 0, updaters that would run in every frame do not. */
+  /** While it is above 0, updaters that would run in every frame run only as the time moves. */
   holds = 0;
   /** In seconds. */
   time = 0;

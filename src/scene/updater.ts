@@ -19,6 +19,7 @@ export abstract class Updater {
   /** Whether it runs in every frame, or only when it is out of date. */
   protected isContinuous = false;
   private lastFrame: Recorder | undefined;
+  private lastTime = 0;
   private readonly owned: Disposable[] = [];
 
   constructor(protected readonly store: SceneStore) {
@@ -32,14 +33,17 @@ export abstract class Updater {
 
   /** Whether the open frame, or the next, has to run it. */
   get isDue(): boolean {
-    const { gpu, holds } = this.store;
+    const { gpu, holds, time } = this.store;
     const { lastFrame } = this;
     if (!lastFrame || lastFrame.aborted) return true;
-    return this.isContinuous && holds === 0 && !(gpu.recording && lastFrame === gpu.recorder);
+    return (
+      this.isContinuous && (holds === 0 || time !== this.lastTime) && !(gpu.recording && lastFrame === gpu.recorder)
+    );
   }
 
   update(scene: SceneBindings): void {
     this.lastFrame = this.store.gpu.recorder;
+    this.lastTime = this.store.time;
     this.record(scene);
   }
 

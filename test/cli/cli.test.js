@@ -200,9 +200,10 @@ describe('the look', () => {
   const choices = write('choices.gltf', json);
 
   /** A white wall, and a small square in front of it. */
+  /** Dark, so that what bounces does not make up for what is blocked. */
   const shelf = write('shelf.gltf', {
     ...quadGltf(),
-    materials: [{ pbrMetallicRoughness: { metallicFactor: 0 }, doubleSided: true }],
+    materials: [{ pbrMetallicRoughness: { metallicFactor: 0, baseColorFactor: [0.25, 0.25, 0.25, 1] }, doubleSided: true }],
     nodes: [{ mesh: 0 }, { mesh: 0, translation: [0, 0, 0.4], scale: [0.4, 0.4, 0.4] }],
     scenes: [{ nodes: [0, 1] }],
   });
@@ -236,7 +237,7 @@ describe('the look', () => {
   });
 
   test.each([
-    [0, 255],
+    [1, 255],
     [4, 191],
     [16, 175],
   ])('with --refine %i, an edge that covers eleven sixteenths has an alpha of %i', async (samples, alpha) => {

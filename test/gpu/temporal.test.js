@@ -265,7 +265,7 @@ describe('at rest', () => {
     const { view } = await resting({ refineMs: 0 });
     expect(await settle(view)).toBe(1 + REFINE);
     view.configure({ refineMs: 1e6 });
-    expect(await settle(view)).toBe(2);
+    expect(await settle(view)).toBeLessThan(REFINE / 2 + 1);
   });
 
   test.each([

@@ -56,8 +56,13 @@ fn shadeLayer(id: u32, pixel: vec2u) -> Layer {
   }
   let seen = refracted(surface, lobes.toEye);
   let behind = textureLoad(source, pixel, 0);
-  layer.light += seen.rgb * tint + behind.rgb * layer.through;
-  return Layer(LAYER_SHADED | LAYER_REFRACTS, layer.light, tint * (1.0 - seen.a) + layer.through * (1.0 - behind.a));
+  let passed = seen.rgb * tint + behind.rgb * layer.through;
+  let through = tint * saturate(1.0 - seen.a) + layer.through * saturate(1.0 - behind.a);
+  let lightShare = select(saturate(seen.a - 1.0), 1.0, view.background.a < 1.0);
+  if (lightShare > 0.999) { return Layer(LAYER_SHADED | LAYER_REFRACTS, layer.light + passed, through); }
+  // A background or an unlit colour is not tone-mapped, through glass either.
+  let own = saturate(toneMap(layer.light));
+  return Layer(LAYER_SHADED | LAYER_REFRACTS | LAYER_UNLIT, mix(own + passed * (1.0 - own), max(toneMap(layer.light + passed), vec3f(0.0)), lightShare), through);
 }
 
 @compute @workgroup_size(8, 8)

@@ -33,7 +33,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   var color: vec4f;
   if (stage == 0u) {
     color = textureLoad(source, thread.xy, 0);
-    color.a = min(color.a, 1.0);
+    // Where all is covered, alpha is free to say how much is light.
+    if (view.background.a < 1.0) { color.a = min(color.a, 1.0); }
   } else if (isStage(STAGE_AGAIN)) {
     color = mix(textureLoad(shaded, thread.xy, 0), tent(uv, 0.6), SCATTER);
   } else {

@@ -55,7 +55,7 @@ fn rasterise(slot: u32, index: u32, thread: u32) -> bool {
   if (any(screen.low > screen.high)) { return false; }
 
   let masked = WITH_MASKS && hasState(triangle, IS_MASKED);
-  let varies = masked && (hasAttribute(triangle, HAS_COLOR) || hasTexture(loadMaterial(triangle.object.material), BASE_COLOR_TEXTURE));
+  let varies = masked && (hasAttribute(triangle, HAS_COLOR) || maskTextures(loadMaterial(triangle.object.material)) != 0u);
   let width = screen.high.x - screen.low.x + 1;
   let columnShift = min(32u - countLeadingZeros(u32(screen.columnPixels - 1) / select(SHARED_PIXELS, SHARED_PIXELS_MASKED, varies)), MAX_COLUMN_SHIFT);
   // This thread's first column and row, and the log2 of its step between rows.

@@ -1,7 +1,3 @@
-fn hasTexture(material: Material, slot: u32) -> bool {
-  return WITH_TEXTURES && (material.textures & (1u << slot)) != 0u;
-}
-
 fn textureSlotOf(material: u32, slot: u32) -> TextureSlot {
   let record = loadMaterial(material);
   return loadTextureSlot(record.slots + countOneBits(record.textures & ((1u << slot) - 1u)) * QUADS_OF_TEXTURE_SLOT);
