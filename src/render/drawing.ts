@@ -36,6 +36,8 @@ export abstract class Drawing {
   rows: number[];
   /** Goes before the names of passes in timings. */
   label: string | undefined;
+  /** Merged only when a bind group is made, which few frames do. */
+  protected moreBindings: (Bindings | undefined)[] = [];
 
   /** Uploads the scene's changes, and borrows scratch. */
   constructor({ store, memory, plan, size, lists, count }: Parts) {
@@ -49,7 +51,7 @@ export abstract class Drawing {
     this.count = count;
     this.rows = [0, size.height];
 
-    const { chunks, textures, ...buffers } = store.flush();
+    const { chunks, textures, tables, geometry, spilledGeometry } = store.flush();
     const isPicture = plan.output === 'ids';
     const pyramid = memory.pyramidFor(isPicture ? size : { width: 1, height: 1 }, count);
     const buffer = (label: string, bytes: number, usage: number = BufferUsage.COPY_DST) =>
@@ -60,8 +62,12 @@ export abstract class Drawing {
     this.bindings = {
       views: memory.views,
       depthRanges: memory.depthRanges,
-      ...buffers,
-      ...textures,
+      tables,
+      geometry,
+      spilledGeometry,
+      atlas: textures.atlas,
+      srgbAtlas: textures.srgbAtlas,
+      atlasSampler: textures.atlasSampler,
       counters: memory.counters,
       pyramid: pyramid.buffer,
       finePyramid: pyramid.fine,
@@ -87,7 +93,8 @@ export abstract class Drawing {
     const { gpu, memory, chunk } = this;
     return memory.bindGroups.get(program, chunk * STAGE_COUNT + stage, (name) => {
       const ofUse: Bindings = { ...this.chunks[chunk], stage: memory.stages[stage] };
-      return own?.[name] ?? ofUse[name] ?? this.bindings[name] ?? (gpu.once(placeholders)[name] as GPUBindingResource);
+      const all = [own, ofUse, this.bindings, ...this.moreBindings, gpu.once(placeholders)];
+      return all.find((bindings) => bindings?.[name])?.[name] as GPUBindingResource;
     });
   }
 
@@ -109,12 +116,12 @@ export abstract class Drawing {
   }
 
   /** Call once, with the rest of the bindings and all that any use has as its own. */
-  protected bind(more: Bindings, owned: unknown[] = []): void {
-    const { plan, bindings, chunks } = this;
-    const { displacements, shaders } = plan.code;
-    Object.assign(bindings, more, ...shaders.map(({ buffers }) => buffers));
-    const lasting = [...Object.values(bindings), ...owned, displacements, ...shaders];
-    for (const { instances, cells } of chunks) lasting.push(instances, cells);
+  protected bind(more: (Bindings | undefined)[], owned: unknown[] = []): void {
+    const { displacements, shaders } = this.plan.code;
+    const lasting = owned.concat(Object.values(this.bindings), displacements, shaders);
+    this.moreBindings = more.concat(shaders.map(({ buffers }) => buffers));
+    for (const bindings of this.moreBindings) if (bindings) lasting.push(...Object.values(bindings));
+    for (const { instances, cells } of this.chunks) lasting.push(instances, cells);
     this.memory.bindGroups.validate(lasting);
   }
 }

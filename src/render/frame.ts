@@ -154,7 +154,7 @@ function usePyramid(painting: Painting): void {
   keepDepthRange(painting, 'previous');
 }
 
-function clearVisibility({ gpu, size, count, bindings }: Painting): void {
+function clearVisibility({ gpu, size, count, targets: { bindings } }: Painting): void {
   gpu.recorder.encoder.clearBuffer(bindings.visibility, 0, size.width * size.height * 8 * count);
 }
 

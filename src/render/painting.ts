@@ -29,7 +29,7 @@ export interface Shot {
 /** The views of a batch that are pictures, and not shadows. Only those without effects come more than one at a time. */
 export class Painting extends Drawing {
   declare readonly memory: ViewMemory;
-  declare readonly bindings: Drawing['bindings'] & Targets['bindings'];
+
   readonly shots: Shot[];
   readonly steps: Step[];
   readonly composites: boolean;
@@ -65,14 +65,15 @@ export class Painting extends Drawing {
       this.past = last.version === store.heaps.version ? {} : store.past.at(last.version);
     store.past.isWanted ||= isTemporal;
     this.targets = targetsFor(jobs[0], jobs.length, this.past !== undefined);
-    const owned = [...ownedOf(this.targets), this.past?.tables, this.past?.instances];
-    this.bind({ ...this.targets.bindings, ...mapsOf(store, lighting)?.flush() }, owned);
+    const owned = ownedOf(this.targets);
+    owned.push(this.past?.tables, this.past?.instances);
+    this.bind([this.targets.bindings, mapsOf(store, lighting)?.flush()], owned);
 
     // A canvas has a new texture in each frame, which only the last pass binds.
     const picture = surface.composite ? undefined : viewOf(surface.texture());
     if (picture !== memory.picture) memory.bindGroups.forget('picture');
     memory.picture = picture;
-    this.bindings.picture = picture;
+    this.moreBindings.push({ picture });
   }
 
   /** The scene's time, if that moves any vertex that no buffer has. */

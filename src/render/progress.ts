@@ -163,6 +163,7 @@ export class Progress {
   }
 
   private live({ features }: Plan, { settings: { samples } }: Shot, gathered: number): Sample[] {
+    if (samples === 1 && !(features & Feature.TEMPORAL) && gathered === 0) return [CENTERED];
     if (features & Feature.TEMPORAL && samples === 1) {
       const seed = this.frames++;
       const shift = shiftOf(TEMPORAL_ORDER[seed % TEMPORAL_ORDER.length], TEMPORAL_ORDER.length);

@@ -6,19 +6,37 @@ import { dividedBy, type Size } from '../gpu/sizes.js';
 import { BufferUsage, TextureUsage } from '../gpu/usage.js';
 import type { Job } from './batch.js';
 import { LAYER_BYTES } from './layers/layout.js';
-import { Feature } from './layout.js';
+import { Feature, NEEDS_DEPTHS } from './layout.js';
 import { placedLightsSize } from './lights/lights.js';
 import { GATHER_CASCADES, GATHER_DIRECTIONS, gatherSide, gatherStride } from './occlusion/occlusion.js';
 import type { Bindings } from './pass.js';
-import { borrowChain } from './post/blur.js';
+import { borrowChain, type Chain } from './post/blur.js';
 import { CASCADES, RECEIVER_WORDS } from './shadows/layout.js';
 import { ShadowMaps } from './shadows/shadow-maps.js';
 import { cascadeSide, LAMP_SIDE } from './shadows/shadows.js';
 
 /** Shadow views and transparent layers take turns with one buffer of at most this size. */
-const MAX_FRAGMENT_BYTES = 32 * 2 ** 20;
+const MAX_FRAGMENT_BYTES = 34 * 2 ** 20;
 
-export type Targets = ReturnType<typeof targetsFor>;
+type View = GPUTextureView | undefined;
+
+/** `bindings` are the same for all passes. The rest change roles, and are bound by each pass as its own. */
+export interface Targets {
+  bindings: Bindings & { visibility: GPUBuffer };
+  sun?: ShadowMaps;
+  lamps?: ShadowMaps;
+  sky?: ShadowMaps;
+  opaque?: View;
+  /** With the transparent layers. */
+  shaded?: View;
+  means: View[];
+  motion?: View;
+  horizons: View[];
+  /** The last sample's light, then what rays find of it, and their average. */
+  bounces: View[];
+  backdrop?: Chain;
+  bloom: Chain[];
+}
 
 function owning<T extends Resource>(gpu: Gpu, resources: T[]) {
   for (const resource of resources) gpu.resources.target(resource);
@@ -66,8 +84,15 @@ function keptFor({ store, memory, plan, shot, steps }: Job) {
   };
 }
 
-/** `bindings` are the same for all passes. The rest change roles, and are bound by each pass as its own. */
-export function targetsFor(job: Job, views: number, hasMotion: boolean) {
+export function targetsFor(job: Job, views: number, hasMotion: boolean): Targets {
+  const { store, memory, plan, shot } = job;
+  const visibility = store.gpu.scratch.pixels('visibility', shot.area.width * shot.area.height * 8 * views);
+  if (plan.features & (NEEDS_DEPTHS | Feature.POST) || memory.keepsAnything)
+    return withEffects(job, visibility, hasMotion);
+  return { bindings: { visibility }, means: [], horizons: [], bounces: [], bloom: [] };
+}
+
+function withEffects(job: Job, visibility: GPUBuffer, hasMotion: boolean): Targets {
   const { store, plan, shot } = job;
   const { gpu } = store;
   const { area, settings, surface } = shot;
@@ -89,7 +114,7 @@ export function targetsFor(job: Job, views: number, hasMotion: boolean) {
   const second = texture(has(Feature.LAYERS) || !!lastLight, 'shaded', 'rgba16float');
   const placedLights = texture(has(Feature.LIGHTS), 'placed lights', 'rgba32uint', placedLightsSize(store.lights.end));
   const bindings = {
-    visibility: gpu.scratch.pixels('visibility', pixels * 8 * views),
+    visibility,
     // Each pass that uses it leaves it zeroed.
     fragments:
       fragmentBytes > 0 ? gpu.scratch.pixels('fragments', Math.min(fragmentBytes, MAX_FRAGMENT_BYTES)) : undefined,
@@ -112,12 +137,10 @@ export function targetsFor(job: Job, views: number, hasMotion: boolean) {
     lamps,
     sky,
     opaque,
-    /** With the transparent layers. */
     shaded: has(Feature.LAYERS) ? second : opaque,
     means: [mean(0), mean(1)],
     motion: texture(hasMotion, 'motion', 'r32uint'),
     horizons: [0, 1].map(() => texture(has(Feature.OCCLUSION), 'horizons', 'r32uint', half)),
-    /** The last sample's light, then what rays find of it, and their average. */
     bounces: [lastLight, ...[0, 1].map(() => texture(!!lastLight, 'bounce', 'rgba16float', half))],
     backdrop: has(Feature.TRANSMISSION) ? borrowChain(gpu, 'backdrop', area) : undefined,
     bloom: plan.bloom ? [borrowChain(gpu, 'bloom', half), borrowChain(gpu, 'bloom', half)] : [],

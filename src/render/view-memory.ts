@@ -39,6 +39,10 @@ export class ViewMemory extends CullingMemory {
     return item;
   }
 
+  get keepsAnything(): boolean {
+    return this.kept.size > 0;
+  }
+
   override dispose(): void {
     super.dispose();
     for (const { item } of this.kept.values()) item.dispose();

@@ -270,7 +270,8 @@ export class View {
   }
 
   private get shot(): Shot {
-    return { ...this.state, area: this.area, lighting: this.scene.lighting };
+    const { camera, frozen, settings, surface } = this.state;
+    return { camera, frozen, settings, surface, area: this.area, lighting: this.scene.lighting };
   }
 
   private get plan(): Plan {

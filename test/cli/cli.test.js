@@ -203,7 +203,9 @@ describe('the look', () => {
   /** Dark, so that what bounces does not make up for what is blocked. */
   const shelf = write('shelf.gltf', {
     ...quadGltf(),
-    materials: [{ pbrMetallicRoughness: { metallicFactor: 0, baseColorFactor: [0.25, 0.25, 0.25, 1] }, doubleSided: true }],
+    materials: [
+      { pbrMetallicRoughness: { metallicFactor: 0, baseColorFactor: [0.25, 0.25, 0.25, 1] }, doubleSided: true },
+    ],
     nodes: [{ mesh: 0 }, { mesh: 0, translation: [0, 0, 0.4], scale: [0.4, 0.4, 0.4] }],
     scenes: [{ nodes: [0, 1] }],
   });

@@ -25,10 +25,10 @@ export const composeLayers = definePass({
 
 /** Layers take bounded memory, so a large view is drawn a band of rows at a time. */
 export function drawLayers(painting: Painting): void {
-  const { plan, size, bindings } = painting;
+  const { plan, size, targets } = painting;
   if (plan.features & Feature.LIGHTS) fillBins(painting, Stage.AGAIN);
   if (plan.features & Feature.TRANSMISSION) blurBackdrop(painting);
-  const mostRows = Math.floor((bindings.fragments as GPUBuffer).size / (LAYER_BYTES * size.width));
+  const mostRows = Math.floor((targets.bindings.fragments as GPUBuffer).size / (LAYER_BYTES * size.width));
   const rows = Math.ceil(size.height / Math.ceil(size.height / mostRows));
   painting.plan = planForLayers(plan);
   painting.label = 'layers';

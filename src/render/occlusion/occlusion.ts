@@ -78,7 +78,8 @@ export function gatherSide({ width, height }: Size): number {
 
 /** Writes `openness`, from the view's depths and from what has been gathered, and at rest `bounce` too. */
 export function findOcclusion(painting: Painting): void {
-  const { size, targets, bindings, sample } = painting;
+  const { size, targets, sample } = painting;
+  const { bindings } = targets;
   const half = dividedBy(size, 2);
   const [raw, horizons] = targets.horizons;
   const [lastLight, rays, bounced] = targets.bounces;

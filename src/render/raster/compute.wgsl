@@ -8,9 +8,8 @@ const MAX_ALONE_MASKED = 16;
 const COLUMN_COST = 3;
 // About how many a thread draws of a triangle that is shared out.
 const SHARED_PIXELS = 16u / PIXEL_COST;
-const SHARED_PIXELS_MASKED = 4u;
 // The log2 of the most threads in a column.
-const MAX_COLUMN_SHIFT = 5u;
+const MAX_COLUMN_SHIFT = select(4u, 5u, PIXEL_COST > 1u);
 
 const NONE = 0xffffffffu;
 // Specks pile up deep on a pixel, and most are hidden as they land. The id pass skips runs that have no other kind.
@@ -55,9 +54,9 @@ fn rasterise(slot: u32, index: u32, thread: u32) -> bool {
   if (any(screen.low > screen.high)) { return false; }
 
   let masked = WITH_MASKS && hasState(triangle, IS_MASKED);
-  let varies = masked && (hasAttribute(triangle, HAS_COLOR) || maskTextures(loadMaterial(triangle.object.material)) != 0u);
+  let varies = masked && opacityVaries(triangle);
   let width = screen.high.x - screen.low.x + 1;
-  let columnShift = min(32u - countLeadingZeros(u32(screen.columnPixels - 1) / select(SHARED_PIXELS, SHARED_PIXELS_MASKED, varies)), MAX_COLUMN_SHIFT);
+  let columnShift = min(32u - countLeadingZeros(u32(screen.columnPixels - 1) / SHARED_PIXELS), MAX_COLUMN_SHIFT);
   // This thread's first column and row, and the log2 of its step between rows.
   var start = vec2i(screen.low.x, 0);
   var rowShift = 0u;

@@ -4,9 +4,10 @@ struct Corner { @builtin(position) position: vec4f, @location(0) @interpolate(fl
 
 struct MaskedCorner {
   @builtin(position) position: vec4f,
-  // The triangle's id, and its object's material and state.
-  @location(0) @interpolate(flat) keys: vec3u,
+  // The triangle's id, its object's material and state, and whether its opacity varies.
+  @location(0) @interpolate(flat) keys: vec4u,
   @location(1) uv: vec2f,
+  // The vertex's colour or, where the opacity does not vary, the whole base colour and the opacity.
   @location(2) color: vec4f,
 }
 
@@ -59,11 +60,20 @@ fn maskedVertex(@builtin(vertex_index) index: u32) -> MaskedCorner {
   let pulled = pull(index);
   let object = pulled.triangle.object;
   let uv = vertexUv(pulled.triangle, pulled.vertex, maskUvSet(object));
-  return MaskedCorner(pulled.position, vec3u(pulled.id, object.material, object.state), uv, vertexColor(pulled.triangle, pulled.vertex));
+  var color = vertexColor(pulled.triangle, pulled.vertex);
+  let varies = opacityVaries(pulled.triangle);
+  if (!varies) {
+    let opacity = opacityOf(object.material, color, Coordinates());
+    color = vec4f(fragmentColor, opacity);
+  }
+  return MaskedCorner(pulled.position, vec4u(pulled.id, object.material, object.state, u32(varies)), uv, color);
 }
 
 fn opacityAt(corner: MaskedCorner) -> f32 {
-  return opacityOf(corner.keys.y, corner.color, Coordinates(corner.uv, dpdx(corner.uv), dpdy(corner.uv)));
+  let at = Coordinates(corner.uv, dpdx(corner.uv), dpdy(corner.uv));
+  if (corner.keys.w != 0u) { return opacityOf(corner.keys.y, corner.color, at); }
+  fragmentColor = corner.color.rgb;
+  return corner.color.a;
 }
 
 @fragment

@@ -19,6 +19,10 @@ fn maskTextures(material: Material) -> u32 {
   return select(0u, material.textures & ((1u << BASE_COLOR_TEXTURE) | ofGlass), WITH_TEXTURES);
 }
 
+fn opacityVaries(triangle: Triangle) -> bool {
+  return hasAttribute(triangle, HAS_COLOR) || maskTextures(loadMaterial(triangle.object.material)) != 0u;
+}
+
 // All are read at the coordinates of the first. Without any this reads some other record, and the answer is not used.
 fn maskUvSet(object: Object) -> u32 {
   return textureSlotOf(object.material, firstTrailingBit(maskTextures(loadMaterial(object.material))) % 32u).uvSet & 1u;

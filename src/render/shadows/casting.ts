@@ -35,7 +35,7 @@ export class Casting extends Drawing {
     private readonly maps: ShadowMaps,
   ) {
     const { store } = painting;
-    const fragments = painting.bindings.fragments as GPUBuffer;
+    const fragments = painting.targets.bindings.fragments as GPUBuffer;
     const plan = planForShadows(painting.plan);
     const size = { width: maps.side, height: maps.side };
     const lists = layOutLists(store, plan, size);
@@ -43,7 +43,7 @@ export class Casting extends Drawing {
     const batches = Math.ceil(maps.count / (plan.hardware ? 1 : Math.max(Math.floor(room), 1)));
     super({ store, memory: maps.memory, plan, size, lists, count: Math.ceil(maps.count / batches) });
     this.label = maps.label;
-    this.bind({ fragments, nextShadows: maps.view });
+    this.bind([{ fragments, nextShadows: maps.view }]);
   }
 
   /** Those that are not due cost only idle dispatches. */

@@ -51,7 +51,7 @@ export function cascadeSide({ width, height }: Size): number {
 /** Call once the view's depths are whole. */
 export function measureView(painting: Painting): void {
   const { width, height } = dividedBy(painting.size, 32);
-  painting.gpu.recorder.encoder.clearBuffer(painting.bindings.receivers as GPUBuffer);
+  painting.gpu.recorder.encoder.clearBuffer(painting.targets.bindings.receivers as GPUBuffer);
   for (const stage of [0, Stage.AGAIN]) painting.dispatch(measureReceivers, stage, width, height);
   const { chunk: current } = painting;
   for (const chunk of painting.chunks.keys()) {
