@@ -12,17 +12,17 @@ fn mayShow(index: u32, depth: u32) -> bool {
   return bitcast<f32>(depth) * ON_SURFACE + depthSlope * view.snapStep >= bitcast<f32>(visibility[index].y) && !isPastFarPlane(depth);
 }
 
-fn insertDepth(index: u32, depth: u32) {
+fn insertDepth(index: u32, depth: u32, first: u32) {
   var carried = depth;
-  for (var layer = 0u; layer < LAYER_COUNT && carried != 0u; layer++) { carried = min(carried, atomicMax(&fragments[wordAt(index, layer)], carried)); }
+  for (var layer = first; layer < LAYER_COUNT && carried != 0u; layer++) { carried = min(carried, atomicMax(&fragments[wordAt(index, layer)], carried)); }
 }
 
 // Among equal depths the higher id is in front, as among opaque triangles. Returns whether the depth is a layer's.
 // Those that tie with the last layer and find no room are lost: which they are is not known while they are drawn.
-fn insertId(index: u32, depth: u32, id: u32) -> bool {
+fn insertId(index: u32, depth: u32, first: u32, id: u32) -> bool {
   var carried = id;
   var isKept = false;
-  for (var layer = 0u; layer < LAYER_COUNT && carried != 0u; layer++) {
+  for (var layer = first; layer < LAYER_COUNT && carried != 0u; layer++) {
     let stored = atomicLoad(&fragments[wordAt(index, layer)]);
     if (stored < depth) { break; }
     if (stored > depth) { continue; }
@@ -40,11 +40,14 @@ fn addToTail(index: u32, fragment: Sample) {
 }
 
 fn writePixel(index: u32, depth: u32, fragment: Sample) -> bool {
-  if (!mayShow(index, depth)) { return false; }
+  // These reads wait together. A layer only ever comes nearer, so a fragment behind the middle one can start past it.
+  let middle = atomicLoad(&fragments[wordAt(index, LAYER_COUNT / 2u - 1u)]);
   let last = atomicLoad(&fragments[wordAt(index, LAYER_COUNT - 1u)]);
+  if (!mayShow(index, depth)) { return false; }
+  let first = select(0u, LAYER_COUNT / 2u, depth < middle && middle < LAYER_SHADED);
   if (!isStage(STAGE_IDS)) {
-    if (depth > last) { insertDepth(index, depth); }
-  } else if ((depth < last && last < LAYER_SHADED) || !insertId(index, depth, fragment.id)) {
+    if (depth > last) { insertDepth(index, depth, first); }
+  } else if ((depth < last && last < LAYER_SHADED) || !insertId(index, depth, first, fragment.id)) {
     addToTail(index, fragment);
   }
   return true;
