@@ -109,7 +109,7 @@ fn ambient(lobes: Lobes, surface: Surface, around: Surroundings) -> vec3f {
     bounced = around.bounce.rgb * (lobes.diffuse + lobes.sheen + (lobes.specular + lobes.coat) * mirrored);
   }
   let even = ambientFrom(lobes.normal, 1.0);
-  var glossy = lobes.specular * mix(glossFrom(lobes), even, lobes.scattered);
+  var glossy = lobes.specular * glossFrom(lobes);
   if (WITH_CLEARCOAT) { glossy += lobes.coat * mirroredFrom(facet.coatNormal, lobes.toEye, finish.clearcoatRoughness); }
   return (lobes.diffuse + lobes.sheen) * even * shares[0] + glossy * shares[1] + bounced;
 }

@@ -21,8 +21,6 @@ struct Lobes {
   // The specular lobe's reflectance head on and at grazing angles, raised by what scatters more than once.
   headOn: vec3f,
   grazing: vec3f,
-  // The share of `specular` that does so, and has lost its direction.
-  scattered: f32,
 }
 
 fn peakOf(color: vec3f) -> f32 {
@@ -66,7 +64,7 @@ fn lobesOf(surface: Surface, toEye: vec3f) -> Lobes {
     metal = underFilm(metal, nv);
   }
 
-  var lobes = Lobes(surface.normal, toEye, nv, surface.roughness, vec3f(), vec3f(), vec3f(), vec3f(), 0.0, 1.0, vec3f(), vec3f(), 1.0 - 1.0 / peakOf(mix(gains[0], gains[1], surface.metallic)));
+  var lobes = Lobes(surface.normal, toEye, nv, surface.roughness, vec3f(), vec3f(), vec3f(), vec3f(), 0.0, 1.0, vec3f(), vec3f());
   if (WITH_CLEARCOAT) { lobes.coat = finish.clearcoat * dot(albedosAt(cosineToEye(facet.coatNormal, toEye), finish.clearcoatRoughness).xy, vec2f(COAT_REFLECTANCE, 1.0)); }
   if (WITH_SHEEN) { lobes.sheen = finish.sheenColor * albedosAt(nv, finish.sheenRoughness).z * (1.0 - lobes.coat); }
   lobes.beneath = saturate(1.0 - lobes.coat - peakOf(lobes.sheen));
