@@ -200,15 +200,15 @@ describe('the look', () => {
   const choices = write('choices.gltf', json);
 
   /** A white wall, and a small square in front of it. */
-  /** Dark, so that what bounces does not make up for what is blocked. */
-  const shelf = write('shelf.gltf', {
-    ...quadGltf(),
-    materials: [
-      { pbrMetallicRoughness: { metallicFactor: 0, baseColorFactor: [0.25, 0.25, 0.25, 1] }, doubleSided: true },
-    ],
-    nodes: [{ mesh: 0 }, { mesh: 0, translation: [0, 0, 0.4], scale: [0.4, 0.4, 0.4] }],
-    scenes: [{ nodes: [0, 1] }],
-  });
+  const shelfOf = (grey) =>
+    write(`shelf-${grey}.gltf`, {
+      ...quadGltf(),
+      materials: [
+        { pbrMetallicRoughness: { metallicFactor: 0, baseColorFactor: [grey, grey, grey, 1] }, doubleSided: true },
+      ],
+      nodes: [{ mesh: 0 }, { mesh: 0, translation: [0, 0, 0.4], scale: [0.4, 0.4, 0.4] }],
+      scenes: [{ nodes: [0, 1] }],
+    });
 
   test("--camera and --variant take the file's own, by name or index", async () => {
     const byName = await look(choices, ...PLAIN, '--camera=near', '--variant=red');
@@ -229,10 +229,12 @@ describe('the look', () => {
   });
 
   test('--shadows and --occlusion each darken, and never brighten', async () => {
-    const plain = await look(shelf, ...PLAIN, ...FACING);
+    // Dark, so that what bounces does not make up for what is blocked.
+    const dark = shelfOf(0.25);
+    const plain = await look(dark, ...PLAIN, ...FACING);
     expect(countPixels(plain)).toBe(256);
     for (const effect of ['--shadows=on', '--occlusion=on']) {
-      const { data } = await look(shelf, ...PLAIN, ...FACING, effect, '--refine=2');
+      const { data } = await look(dark, ...PLAIN, ...FACING, effect, '--refine=2');
       expect(data.filter((value, i) => value < plain.data[i] - 8).length, effect).toBeGreaterThan(30);
       expect(data.filter((value, i) => value > plain.data[i] + 2).length, effect).toBe(0);
     }
