@@ -209,6 +209,7 @@ describe('the look', () => {
       nodes: [{ mesh: 0 }, { mesh: 0, translation: [0, 0, 0.4], scale: [0.4, 0.4, 0.4] }],
       scenes: [{ nodes: [0, 1] }],
     });
+  const shelf = shelfOf(1);
 
   test("--camera and --variant take the file's own, by name or index", async () => {
     const byName = await look(choices, ...PLAIN, '--camera=near', '--variant=red');
