@@ -8,7 +8,7 @@ import { CullingMemory } from '../culling-memory.js';
 import { ShadowJob, ShadowMap } from './layout.js';
 
 /** What something was last made from, unless that frame was aborted. */
-export class Stamp {
+class Stamp {
   private last: { key: unknown[]; recorder: Recorder } | undefined;
 
   /** Returns whether the key is new. */

@@ -6,7 +6,7 @@ const [COLUMNS, ROWS] = [128, 64];
 const EVEN_SHARE = 0.35;
 const GOLDEN = (Math.sqrt(5) - 1) / 2;
 
-export function luminance(rgb: ArrayLike<number>, at = 0): number {
+function luminance(rgb: ArrayLike<number>, at = 0): number {
   return 0.2126 * rgb[at] + 0.7152 * rgb[at + 1] + 0.0722 * rgb[at + 2];
 }
 
