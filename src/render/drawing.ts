@@ -3,8 +3,7 @@ import type { Gpu } from '../gpu/gpu.js';
 import type { Program } from '../gpu/program.js';
 import type { Size } from '../gpu/sizes.js';
 import { BufferUsage, TextureUsage } from '../gpu/usage.js';
-import type { Chunk } from '../scene/heaps.js';
-import { CELL_INSTANCES } from '../scene/layout.js';
+import { type Chunk, cellCountOf } from '../scene/heaps.js';
 import type { SceneStore } from '../scene/store.js';
 import type { CullingMemory } from './culling-memory.js';
 import { ORDER_GROUPS, STAGE_COUNT, Stage, VisibleObject } from './layout.js';
@@ -85,7 +84,7 @@ export abstract class Drawing {
   abstract uploadViews(): void;
 
   get cellCount(): number {
-    return Math.max(Math.ceil(this.chunks[this.chunk].count / CELL_INSTANCES), 1);
+    return cellCountOf(this.chunks[this.chunk]);
   }
 
   /** `own` is what this use of the program binds in place of `bindings`. It must follow from the stage. */

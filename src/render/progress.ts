@@ -53,7 +53,7 @@ const UNWATCHED_MS = 100;
 /** A lattice within the pixel, in which each sample has its own row and column, and any few in a row are spread out. */
 function shiftOf(order: number, count: number): number[] {
   const step = latticeStep(count);
-  const index = (order * latticeStep(count)) % count;
+  const index = (order * step) % count;
   return [(index + 0.5) / count - 0.5, (((index * step + (step >> 1)) % count) + 0.5) / count - 0.5];
 }
 

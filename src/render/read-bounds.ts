@@ -1,7 +1,7 @@
 import { type Bounds, emptyBounds, includePoint } from '../geometry/bounds.js';
 import type { Gpu } from '../gpu/gpu.js';
-import type { Chunk } from '../scene/heaps.js';
-import { CELL_INSTANCES, InstanceCell, WORLD_CELL_SIZE } from '../scene/layout.js';
+import { type Chunk, cellCountOf } from '../scene/heaps.js';
+import { InstanceCell, WORLD_CELL_SIZE } from '../scene/layout.js';
 
 /** Records, in the open frame, the read-back of the boxes that culling measured, and gives the box around them. */
 export async function readBounds(gpu: Gpu, chunks: Chunk[]): Promise<Bounds> {
@@ -19,11 +19,11 @@ export async function readBounds(gpu: Gpu, chunks: Chunk[]): Promise<Bounds> {
       }
     }
   };
-  const reads = chunks.map(({ cells, count }) => {
-    const size = Math.max(Math.ceil(count / CELL_INSTANCES), 1) * InstanceCell.words * 4;
+  const reads = chunks.map((chunk) => {
+    const size = cellCountOf(chunk) * InstanceCell.words * 4;
     return gpu.readbacks.read(
       size,
-      (into) => gpu.recorder.encoder.copyBufferToBuffer(cells, 0, into, 0, size),
+      (into) => gpu.recorder.encoder.copyBufferToBuffer(chunk.cells, 0, into, 0, size),
       include,
     );
   });

@@ -13,6 +13,11 @@ export interface Chunk {
   count: number;
 }
 
+/** Those in use. An empty chunk has one. */
+export function cellCountOf({ count }: Chunk): number {
+  return Math.max(Math.ceil(count / CELL_INSTANCES), 1);
+}
+
 export interface SceneBuffers {
   tables: GPUBuffer;
   geometry: GPUBuffer;

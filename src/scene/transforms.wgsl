@@ -42,6 +42,10 @@ fn isFinite(value: f32) -> bool {
   return (bitcast<u32>(value) & 0x7f800000u) != 0x7f800000u;
 }
 
+fn peakOf(color: vec3f) -> f32 {
+  return max(color.r, max(color.g, color.b));
+}
+
 // Safe for a vector of any length, zero too.
 fn directionOf(vector: vec3f) -> vec3f {
   let longest = max(abs(vector.x), max(abs(vector.y), abs(vector.z)));

@@ -35,7 +35,7 @@ fn tailOf(index: u32, flags: u32) -> Layer {
 fn flatten(blend: Blend) -> vec4f {
   if (blend.light.a > 0.999) { return vec4f(min(blend.light.rgb + blend.shown.rgb, vec3f(MAX_HALF)), IS_LIGHT); }
   // Glass covers little, and can mirror much.
-  let cover = clamp(max(blend.light.r, max(blend.light.g, blend.light.b)), max(blend.light.a, 1e-6), 1.0);
+  let cover = clamp(peakOf(blend.light.rgb), max(blend.light.a, 1e-6), 1.0);
   let shown = blend.shown * saturate((1.0 - cover) / (1.0 - blend.light.a));
   return vec4f(max(toneMap(blend.light.rgb / cover), vec3f(0.0)) * cover + select(shown.rgb, blend.shown.rgb, view.toneMap == TONE_MAP_NONE), min(cover + shown.a, 1.0));
 }

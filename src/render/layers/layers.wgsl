@@ -27,7 +27,7 @@ struct Layer { flags: u32, light: vec3f, through: vec3f }
 fn packLayer(layer: Layer) -> vec2u {
   const SHIFTS = vec3u(1u, 1u << 9u, 1u << 18u);
   let light = min(layer.light, vec3f(65000.0));
-  let exponent = clamp(frexp(max(max(light.r, light.g), max(light.b, 1e-9)) * 1.002).exp + 15, 0, 31);
+  let exponent = clamp(frexp(max(peakOf(light), 1e-9) * 1.002).exp + 15, 0, 31);
   let channels = vec3u(ldexp(light, vec3i(24 - exponent)) + 0.5);
   return vec2u(layer.flags | dot(vec3u(saturate(layer.through) * 511.0 + 0.5), SHIFTS), dot(channels, SHIFTS) | (u32(exponent) << 27u));
 }

@@ -11,7 +11,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   if (thread.x >= view.lightCount) { return; }
   var light = loadLight(thread.x * QUADS_OF_LIGHT);
   let rows = relativeFromAnchored(light.anchor, IDENTITY_ROWS);
-  let peak = max(light.color.r, max(light.color.g, light.color.b));
+  let peak = peakOf(light.color);
   light.position = vec4f(light.position, 1.0) * rows;
   light.direction = directionOf(vec4f(light.direction, 0.0) * rows);
   if (light.range == 0.0) { light.range = min(sqrt(peak * view.exposure / (PI * FAINTEST)), EVERYWHERE); }

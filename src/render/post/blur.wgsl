@@ -9,7 +9,7 @@ const MAX_GLOW = 64.0;
 const SCATTER = 0.6;
 
 fn glowOf(shaded: vec4f) -> vec4f {
-  let peak = max(shaded.r, max(shaded.g, shaded.b));
+  let peak = peakOf(shaded.rgb);
   return vec4f(shaded.rgb * (clamp(peak - BLOOM_THRESHOLD, 0.0, MAX_GLOW) / max(peak, 1e-4)), 1.0);
 }
 

@@ -14,7 +14,7 @@ fn develop(shaded: vec4f, glow: vec3f) -> vec4f {
     color = vec4f(toneMap(shaded.rgb + glow), 1.0);
   } else if (any(glow > vec3f(0.0))) {
     let added = saturate(toneMap(glow));
-    color += vec4f(added, max(added.r, max(added.g, added.b))) * saturate(1.0 - color);
+    color += vec4f(added, peakOf(added)) * saturate(1.0 - color);
   }
   return clamp(color, vec4f(0.0), vec4f(vec3f(view.brightest), 1.0));
 }

@@ -4,7 +4,7 @@ fn neutral(light: vec3f) -> vec3f {
   const DESATURATION = 0.15;
   let darkest = min(light.r, min(light.g, light.b));
   let color = light - select(0.04, darkest - 6.25 * darkest * darkest, darkest < 0.08);
-  let peak = max(color.r, max(color.g, color.b));
+  let peak = peakOf(color);
   if (peak < KNEE) { return color; }
   let compressed = 1.0 - (1.0 - KNEE) * (1.0 - KNEE) / (peak + 1.0 - 2.0 * KNEE);
   return mix(vec3f(compressed), color * (compressed / peak), 1.0 / (DESATURATION * (peak - compressed) + 1.0));

@@ -23,10 +23,6 @@ struct Lobes {
   grazing: vec3f,
 }
 
-fn peakOf(color: vec3f) -> f32 {
-  return max(color.r, max(color.g, color.b));
-}
-
 fn fresnel(headOn: vec3f, grazing: vec3f, cosine: f32) -> vec3f {
   let x = 1.0 - cosine;
   return mix(headOn, grazing, x * x * x * x * x);

@@ -11,7 +11,7 @@ fn writeTransform(thread: u32, columns: mat4x3f, isShown: bool) {
 
 // layout.ts has the format.
 fn writeTint(thread: u32, color: vec3f) {
-  let brightest = max(color.r, max(color.g, color.b));
+  let brightest = peakOf(color);
   let exponent = clamp(ceil(log2(max(brightest, 1e-9))), 1.0 - f32(TINT_BIAS), 31.0 - f32(TINT_BIAS));
   let channels = vec3u(round(saturate(color / exp2(exponent)) * 511.0)) << vec3u(0u, 9u, 18u);
   instances[(job.firstRecord + thread) * 4u + 3u].w = channels.r | channels.g | channels.b | (u32(exponent + f32(TINT_BIAS)) << 27u);
