@@ -167,12 +167,13 @@ test('after dispose, Node exits by itself with 0', () => {
 });
 
 test('--time moves a model out of its rest pose, and a demo along', async () => {
-  const small = ['--size', '96x64', '--aa', 'off', '--shadows', 'off', '--occlusion', 'off'];
+  const small = ['--size', '96x64', '--aa', 'off'];
   const at = async (source, ...time) => (await render('time.png', source, ...small, ...time)).picture;
   const [rest, swimming] = [await at('examples/fish.glb'), await at('examples/fish.glb', '--time', '0.25')];
   expect(countDifferent(rest, swimming)).toBeGreaterThan(50);
   expect(countDifferent(await at('examples/fish.glb', '--time', '2.25'), swimming)).toBe(0);
-  expect(countDifferent(await at('demo:spheres', '--time', '3'), await at('demo:spheres'))).toBeGreaterThan(500);
+  const spheres = (...time) => at('demo:spheres', '--shadows=off', '--occlusion=off', ...time);
+  expect(countDifferent(await spheres('--time', '3'), await spheres())).toBeGreaterThan(500);
   expect(drawless('render', quad, '-o', write('never.png'), '--time', 'soon').status).toBe(2);
 });
 

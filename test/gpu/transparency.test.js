@@ -217,6 +217,17 @@ describe('transmission', () => {
     }
   });
 
+  test.each([
+    ['thick', { thickness: 0.5 }],
+    ['rough', { roughness: 0.4 }],
+  ])('%s glass shows the transparent things behind it', async (_, options) => {
+    const behind = [WHITE_WALL, upright([0, 0, -2], 0.5, 0.5, { color: [1, 0, 1, 0.5] })];
+    const { view } = glazed(behind, upright([0, 0, 0], 2, 2, { color: [1, 0.5, 0.25] }), options);
+    const picture = await gpu.shoot(view);
+    expectColor(middleOf(picture), [1, 0.25, 0.25].map(encode));
+    expectColor(pixelAt(picture, 6, 32), [1, 0.5, 0.25].map(encode));
+  });
+
   test("a volume absorbs by Beer's law, over a thickness that scales with its node", async () => {
     const attenuationColor = [0.8, 0.5, 0.2];
     const { view, pane } = glazed([WHITE_WALL], upright([0, 0, 0], 1), {

@@ -21,7 +21,16 @@ fn meanOf(color: vec3f) -> f32 {
 fn putBehind(blend: ptr<function, Blend>, layer: Layer) {
   let added = vec4f(layer.light * (*blend).through, meanOf((*blend).through * (1.0 - layer.through)));
   if ((layer.flags & LAYER_UNLIT) != 0u) { (*blend).shown += added; } else { (*blend).light += added; }
-  (*blend).through *= select(layer.through, vec3f(0.0), (layer.flags & LAYER_REFRACTS) != 0u);
+  (*blend).through *= layer.through;
+}
+
+// Refraction blurs the kinds of pixel together. An alpha from 1 to 2 is part colour and part light, and one from 2 to 3
+// is light that covers less and less.
+fn putBackdrop(blend: ptr<function, Blend>, color: vec4f) {
+  let cover = min(saturate(color.a), IS_LIGHT + 1.0 - color.a);
+  let added = vec4f(color.rgb * (*blend).through, meanOf((*blend).through) * cover);
+  (*blend).light += added * saturate(color.a - 1.0);
+  (*blend).shown += added * saturate(IS_LIGHT - color.a);
 }
 
 fn tailOf(index: u32, flags: u32) -> Layer {
@@ -58,7 +67,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     // Anti-aliasing follows one depth, and a host is given one: that of what shows most.
     let front = take(index, PLANE_OF_FRONT);
     if (front != 0u && (visibility[index].y == 0u || meanOf(blend.through) < 0.5)) { visibility[index].y = front; }
-    putBehind(&blend, Layer(select(LAYER_UNLIT, 0u, isLight(color)), color.rgb, vec3f(saturate(1.0 - color.a))));
+    putBackdrop(&blend, color);
     color = flatten(blend);
   }
   textureStore(nextShaded, pixel, color);

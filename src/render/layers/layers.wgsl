@@ -13,7 +13,7 @@ const TAIL_STEPS = 1024.0;
 
 const LAYER_SHADED = 1u << 31u;
 const LAYER_UNLIT = 1u << 30u;
-// It has what is behind it in its light already.
+// It bends the ray.
 const LAYER_REFRACTS = 1u << 29u;
 
 // `index` is the pixel's in the view.

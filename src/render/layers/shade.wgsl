@@ -42,27 +42,29 @@ fn surroundingsOf(surface: Surface, pixel: vec2u) -> Surroundings {
   return Surroundings(mix(vec2f(1.0), around.open, share), around.bounce * share);
 }
 
-fn shadeLayer(id: u32, pixel: vec2u) -> Layer {
+// The nearest layer that bends the ray leaves what it sees in place of the opaque pixel, so that the layers behind it
+// still show. `share` is how much of all that passes the layer is bent.
+fn replaceBackdrop(surface: Surface, toEye: vec3f, pixel: vec2u, share: f32) {
+  var seen = mix(textureLoad(source, pixel, 0), refracted(surface, toEye), share);
+  if (view.background.a < 1.0) { seen.a = IS_LIGHT + (1.0 - seen.a); }
+  textureStore(nextShaded, pixel, seen);
+}
+
+fn shadeLayer(id: u32, pixel: vec2u, isBent: bool) -> Layer {
   let surface = surfaceAt(id, pixel);
   if (surface.unlit) { return Layer(LAYER_SHADED | LAYER_UNLIT, max(surface.baseColor, vec3f(0.0)) * surface.alpha, vec3f(1.0 - surface.alpha)); }
   let lobes = lobesOf(surface, towardsEye(surface.position));
   var layer = Layer(LAYER_SHADED, light(lobes, surface, pixel, surroundingsOf(surface, pixel)) * surface.alpha, vec3f(1.0 - surface.alpha));
   if (!WITH_TRANSMISSION || finish.transmission == 0.0) { return layer; }
 
-  let tint = lobes.transmitted * exp(-finish.absorption * finish.thickness) * surface.alpha;
-  if (finish.thickness == 0.0 && blurOf(surface.roughness) < MAX_CLEAR_BLUR) {
-    layer.through += tint;
-    return layer;
-  }
-  let seen = refracted(surface, lobes.toEye);
-  let behind = textureLoad(source, pixel, 0);
-  let passed = seen.rgb * tint + behind.rgb * layer.through;
-  let through = tint * saturate(1.0 - seen.a) + layer.through * saturate(1.0 - behind.a);
-  let lightShare = select(saturate(seen.a - 1.0), 1.0, view.background.a < 1.0);
-  if (lightShare > 0.999) { return Layer(LAYER_SHADED | LAYER_REFRACTS, layer.light + passed, through); }
-  // A background or an unlit colour is not tone-mapped, through glass either.
-  let own = saturate(toneMap(layer.light));
-  return Layer(LAYER_SHADED | LAYER_REFRACTS | LAYER_UNLIT, mix(own + passed * (1.0 - own), max(toneMap(layer.light + passed), vec3f(0.0)), lightShare), through);
+  // A volume has absorbed its share by the time that the ray leaves it.
+  let isExit = isBent && facet.isBack;
+  let tint = lobes.transmitted * exp(-finish.absorption * select(finish.thickness, 0.0, isExit)) * surface.alpha;
+  layer.through += tint;
+  if (finish.thickness == 0.0 && blurOf(surface.roughness) < MAX_CLEAR_BLUR) { return layer; }
+  layer.flags |= LAYER_REFRACTS;
+  if (!isBent) { replaceBackdrop(surface, lobes.toEye, pixel, peakOf(tint) / max(peakOf(layer.through), 1e-6)); }
+  return layer;
 }
 
 @compute @workgroup_size(8, 8)
@@ -70,14 +72,17 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   let pixel = thread.xy + vec2u(0u, view.rows.x);
   if (pixel.x >= view.size.x || pixel.y >= view.rows.y) { return; }
   let index = pixelAt(pixel);
+  var isBent = false;
   for (var layer = 0u; layer < LAYER_COUNT; layer++) {
-    let depth = fragments[wordAt(index, layer)];
-    if (depth == 0u) { break; }
+    var words = vec2u(fragments[wordAt(index, layer)], 0u);
+    if (words.x == 0u) { break; }
     let id = fragments[wordAt(index, PLANE_OF_IDS + layer)];
-    if (depth >= LAYER_SHADED || id == 0u || (SHADER != 0u && shaderOf(id) != SHADER)) { continue; }
-    let words = packLayer(shadeLayer(id, pixel));
-    if (layer == 0u) { fragments[wordAt(index, PLANE_OF_FRONT)] = depth; }
-    fragments[wordAt(index, layer)] = words.x;
-    fragments[wordAt(index, PLANE_OF_IDS + layer)] = words.y;
+    if (words.x < LAYER_SHADED && id != 0u && (SHADER == 0u || shaderOf(id) == SHADER)) {
+      if (layer == 0u) { fragments[wordAt(index, PLANE_OF_FRONT)] = words.x; }
+      words = packLayer(shadeLayer(id, pixel, isBent));
+      fragments[wordAt(index, layer)] = words.x;
+      fragments[wordAt(index, PLANE_OF_IDS + layer)] = words.y;
+    }
+    isBent |= words.x >= LAYER_SHADED && (words.x & LAYER_REFRACTS) != 0u;
   }
 }

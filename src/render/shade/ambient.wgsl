@@ -43,20 +43,16 @@ fn brushedNormal(lobes: Lobes) -> vec3f {
   return directionOf(mix(directionOf(lobes.toEye - rod * dot(rod, lobes.toEye)), lobes.normal, kept * kept * kept * kept));
 }
 
-// At rest there is time to follow the lobe itself, which is drawn out at grazing angles and across the grain. Each ray
-// is of a facet that the eye sees (Dupuy and Benyoub, 2023), and reads a level twice as wide as its share of the lobe.
-fn sampledFrom(lobes: Lobes) -> vec3f {
-  var axes = axesAround(lobes.normal);
-  var alphas = vec3f(vec2f(max(lobes.roughness * lobes.roughness, 1e-3)), 1.0);
-  if (WITH_ANISOTROPY && finish.anisotropy > 0.0) {
-    axes = mat2x3f(facet.grain, cross(lobes.normal, facet.grain));
-    alphas.x = mix(alphas.y, 1.0, finish.anisotropy * finish.anisotropy);
-  }
+// At rest there is time to follow the lobe itself, which is drawn out at grazing angles. Each ray is of a facet that the
+// eye sees (Dupuy and Benyoub, 2023), and reads a level twice as wide as its share of the lobe.
+fn sampledFrom(lobes: Lobes, prefiltered: vec3f) -> vec3f {
+  let axes = axesAround(lobes.normal);
+  let alphas = vec3f(vec2f(max(lobes.roughness * lobes.roughness, 1e-3)), 1.0);
   let frame = mat3x3f(axes[0], axes[1], lobes.normal);
   let eye = vec3f(lobes.toEye * axes, lobes.nv);
   let eyeReach = length(eye * alphas);
   let stretched = eye * alphas / eyeReach;
-  var sum = mirroredFrom(brushedNormal(lobes), lobes.toEye, lobes.roughness) * 1e-4;
+  var sum = prefiltered * 1e-4;
   var total = 1e-4;
   for (var i = 0u; i < LOBE_RAYS; i++) {
     let up = (f32(i) + view.noise.x) / f32(LOBE_RAYS) * (1.0 + stretched.z);
@@ -75,9 +71,14 @@ fn sampledFrom(lobes: Lobes) -> vec3f {
   return sum / total;
 }
 
+// Rays follow one bounce between the facets, which is most of the light unless the surface is very rough. A brushed
+// surface keeps the bent normal that glTF describes, and so the look that it has in motion.
 fn glossFrom(lobes: Lobes) -> vec3f {
-  if (WITH_ENVIRONMENT && view.refinedSamples >= LEAST_LOBE_SAMPLES) { return sampledFrom(lobes); }
-  return mirroredFrom(brushedNormal(lobes), lobes.toEye, lobes.roughness);
+  let prefiltered = mirroredFrom(brushedNormal(lobes), lobes.toEye, lobes.roughness);
+  if (!WITH_ENVIRONMENT || view.refinedSamples < LEAST_LOBE_SAMPLES) { return prefiltered; }
+  var share = 1.0 - smoothstep(0.7, 1.0, lobes.roughness);
+  if (WITH_ANISOTROPY) { share *= saturate(1.0 - finish.anisotropy * 4.0); }
+  return mix(prefiltered, sampledFrom(lobes, prefiltered), share);
 }
 
 // `open` is the share of the environment that is not blocked: around the normal, and around the mirror's ray. `bounce`

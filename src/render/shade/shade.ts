@@ -70,7 +70,7 @@ export const shade = definePass({
 export const shadeLayers = definePass({
   label: 'shade',
   reads: [...reads, 'source', 'backdropSampler', 'horizons'],
-  writes: ['fragments'],
+  writes: ['fragments', 'nextShaded'],
   features: features | Feature.TRANSMISSION,
   hooks,
   sources: [...sources, layerLayout, horizon, layers],

@@ -22,6 +22,7 @@ struct Facet {
   coatNormal: vec3f,
   // The direction in which it is brushed.
   grain: vec3f,
+  isBack: bool,
 }
 
 var<private> facet: Facet;
@@ -138,6 +139,7 @@ fn surfaceAt(id: u32, pixel: vec2u) -> Surface {
   }
 
   let side = select(1.0, -1.0, !weights.frontFacing && hasState(triangle, IS_TWO_SIDED) && !isWidened(triangle));
+  facet.isBack = side < 0.0;
   surface.normal *= side;
   facet.coatNormal *= side;
   if (WITH_SUN_SHADOWS || WITH_LAMP_SHADOWS) {
