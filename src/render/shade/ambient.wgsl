@@ -3,8 +3,9 @@
 // For each sample of a picture that is refined with at least so many.
 const LOBE_RAYS = 8u;
 const LEAST_LOBE_SAMPLES = 4u;
-// No real blocker gives back more.
+// The most that a white blocker gives back. Paint scatters some of it into the shade, and metal mirrors it on.
 const MAX_BOUNCE = 0.65;
+const MAX_MIRRORED = 0.9;
 
 fn inEnvironment(direction: vec3f) -> vec3f {
   let turn = view.environmentTurn;
@@ -95,8 +96,8 @@ fn surroundingsAt(pixel: vec2u) -> Surroundings {
 }
 
 // What blocks the environment reflects some of it. Where it was not seen, it is taken to be like the surface itself.
-fn withBounces(open: f32, unseen: f32, albedo: vec3f) -> vec3f {
-  return mix(vec3f(open), open / (1.0 - saturate(albedo) * MAX_BOUNCE * (1.0 - open)), unseen);
+fn withBounces(open: f32, unseen: f32, given: vec3f) -> vec3f {
+  return mix(vec3f(open), open / (1.0 - given * (1.0 - open)), unseen);
 }
 
 fn ambient(lobes: Lobes, surface: Surface, around: Surroundings) -> vec3f {
@@ -105,7 +106,8 @@ fn ambient(lobes: Lobes, surface: Surface, around: Surroundings) -> vec3f {
   if (WITH_OCCLUSION) {
     let open = vec2f(around.open.x, mix(around.open.y, around.open.x, saturate(lobes.roughness * 1.5 - 0.5)));
     let unseen = saturate(1.0 - around.bounce.a / max(1.0 - open.x, 0.05));
-    shares = mat2x3f(min(shares[0], withBounces(open.x, unseen, surface.baseColor)), min(shares[1], withBounces(open.y, unseen, surface.baseColor)));
+    let albedo = saturate(surface.baseColor);
+    shares = mat2x3f(min(shares[0], withBounces(open.x, unseen, albedo * MAX_BOUNCE)), min(shares[1], withBounces(open.y, unseen, albedo * MAX_MIRRORED)));
     let mirrored = (1.0 - open.y) / max(max(around.bounce.a, 1.0 - open.x), 0.1);
     bounced = around.bounce.rgb * (lobes.diffuse + lobes.sheen + (lobes.specular + lobes.coat) * mirrored);
   }
