@@ -133,7 +133,7 @@ function trackReads({ read, tell }: Context): (url: URL, model?: URL) => Promise
 }
 
 /** Exporters write names both encoded and raw, and some with backslashes. Gives both readings, the specified first. */
-function resolveUri(uri: string, base: string | undefined): URL[] {
+export function resolveUri(uri: string, base: string | undefined): URL[] {
   const path = uri.replaceAll('\\', '/');
   if (URL.canParse(path)) return [new URL(path), new URL(path)];
   if (!base)

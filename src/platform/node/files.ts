@@ -41,7 +41,7 @@ async function fetchFor(model: URL, url: URL, init: RequestInit, redirects = 0):
 }
 
 /** A model from a stranger must not put the machine's own files, or its neighbours' answers, into a picture. */
-async function checkReference(model: URL, url: URL): Promise<void> {
+export async function checkReference(model: URL, url: URL): Promise<void> {
   const sameSource = url.protocol === model.protocol && url.host === model.host;
   if (sameSource && (url.protocol !== 'file:' || (await isInside(new URL('.', model), url)))) return;
   const where = model.protocol === 'file:' ? "outside the model's folder" : "not on the model's host";
