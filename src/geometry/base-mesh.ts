@@ -1,10 +1,11 @@
 import { MeshoptSimplifier } from 'meshoptimizer/simplifier';
 import { type Bounds, boundsOf } from './bounds.js';
+import { isClosed } from './closed.js';
 import { type Cut, cutIntoClusters, cutIntoQuads } from './clusters.js';
 import type { DeformationColumns } from './deformation.js';
 import { finestStep, snapToGrid } from './grid.js';
 import { type CheckedMesh, cornersOf, type Topology } from './mesh-data.js';
-import { isFaceted } from './triangles.js';
+import { isFaceted, openPlaces } from './triangles.js';
 import { interleave, placesOf, type Vertices, weld } from './vertices.js';
 
 /** A mesh at full detail: welded, on its grid and in clusters. Its levels of detail are built from this. */
@@ -12,6 +13,8 @@ export interface BaseMesh extends Cut {
   topology: Topology;
   vertices: Vertices;
   bounds: Bounds;
+  /** Whether it bounds a solid. */
+  closed: boolean;
   /** Every position is a multiple of it. */
   gridStep: number;
   /** Only where full detail is shaded flat, and the normals are for coarser levels: their error at each vertex. */
@@ -33,7 +36,9 @@ export function buildBaseMesh(mesh: CheckedMesh, columns?: DeformationColumns): 
   const { floats, stride } = vertices;
   const unsnapped = boundsOf(floats, stride);
   const places = isSurface ? placesOf(vertices) : undefined;
-  snapToGrid(vertices, unsnapped, welded, places);
+  const open = places && openPlaces(welded, places);
+  const closed = !!places && !!open && isClosed(vertices, unsnapped, welded, places, open);
+  snapToGrid(vertices, unsnapped, welded, places, open);
   const { indices, clusterEnds } = places
     ? cutIntoClusters(welded, floats, stride, places)
     : cutIntoQuads(welded, cornersOf(topology));
@@ -43,6 +48,7 @@ export function buildBaseMesh(mesh: CheckedMesh, columns?: DeformationColumns): 
     indices,
     clusterEnds,
     bounds: boundsOf(floats, stride),
+    closed,
     gridStep: finestStep(unsnapped),
   };
 }

@@ -1,7 +1,7 @@
 // Positions are snapped to a grid that all of a mesh's clusters share, so that each needs few bits and none cracks.
 import type { Bounds } from './bounds.js';
 import { Attribute } from './layout.js';
-import { openPlaces, squaredDistance } from './triangles.js';
+import { squaredDistance } from './triangles.js';
 import type { Vertices } from './vertices.js';
 
 /** A vertex moves at most half a step: one pixel when a typical edge is a thousand long. */
@@ -23,11 +23,17 @@ export function finestStep(bounds: Bounds): number {
 }
 
 /** Vertices on open edges keep their precision, since another mesh may continue there. Only surfaces have `places`. */
-export function snapToGrid(vertices: Vertices, bounds: Bounds, indices: Uint32Array, places?: Uint32Array): void {
+export function snapToGrid(
+  vertices: Vertices,
+  bounds: Bounds,
+  indices: Uint32Array,
+  places?: Uint32Array,
+  open?: Int32Array,
+): void {
   const { floats, count, stride } = vertices;
   const fine = finestStep(bounds);
-  const open = places && indices.length > MAX_EXACT_TRIANGLES * 3 ? openPlaces(indices, places) : undefined;
-  const coarse = open ? Math.max(stepFor(vertices, indices, bounds), fine) : fine;
+  const coarse =
+    open && indices.length > MAX_EXACT_TRIANGLES * 3 ? Math.max(stepFor(vertices, indices, bounds), fine) : fine;
   for (let vertex = 0; vertex < count; vertex++) {
     const step = places && open && open[places[vertex]] === 0 ? coarse : fine;
     for (let at = vertex * stride; at < vertex * stride + 3; at++) floats[at] = snap(floats[at], step);

@@ -26,6 +26,8 @@ export interface Counts {
 /** What a mesh holds, apart from its words. */
 export interface MeshSummary extends Box {
   topology: Topology;
+  /** Whether it bounds a solid. */
+  closed: boolean;
   radius: number;
   /** Holds the spheres of all groups. */
   lodSphere: number[];
@@ -114,6 +116,7 @@ function pack(mesh: BaseMesh, fromFull: LodCluster[][]): PackedMesh {
     extent: box.extent,
     radius: radiusOf(box.center, mesh.vertices.floats, mesh.vertices.stride, mesh.vertices.count),
     topology: mesh.topology,
+    closed: mesh.closed,
     lodSphere: [...center, radius],
     full: countsOf(fromFull[0]),
     all: countsOf(clusters),

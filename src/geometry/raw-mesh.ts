@@ -41,7 +41,11 @@ export function layOutRawMesh(topology: Topology, primitives: number, vertices: 
 }
 
 /** Its clusters are empty, and its radius is negative. So is its extent, without bounds. */
-export function packRawMesh(layout: RawLayout, bounds: Bounds = { min: [1, 1, 1], max: [-1, -1, -1] }): PackedMesh {
+export function packRawMesh(
+  layout: RawLayout,
+  closed: boolean,
+  bounds: Bounds = { min: [1, 1, 1], max: [-1, -1, -1] },
+): PackedMesh {
   const { topology, triangles, clusters, nodesAt, trianglesAt, quads } = layout;
   const words = new Uint32Array(Level.words + trianglesAt * 4);
   const mesh = words.subarray(Level.words);
@@ -53,6 +57,7 @@ export function packRawMesh(layout: RawLayout, bounds: Bounds = { min: [1, 1, 1]
   const summary = {
     ...boxAround(bounds),
     topology,
+    closed,
     radius: -1,
     lodSphere: [0, 0, 0, 0],
     full: counts,

@@ -7,15 +7,22 @@ import { strideOf, viewVertices } from './vertices.js';
 /** A `Header`, then the vertices, the ends of the clusters and the indices. */
 export type StoredMesh = Uint32Array;
 
-const Header = defineStruct('Header', { vertices: 'u32', attributes: 'u32', clusters: 'u32', gridExponent: 'u32' });
+const Header = defineStruct('Header', {
+  vertices: 'u32',
+  attributes: 'u32',
+  clusters: 'u32',
+  gridExponent: 'u32',
+  closed: 'u32',
+});
 
-export function storeMesh({ vertices, indices, clusterEnds, gridStep }: BaseMesh): StoredMesh {
+export function storeMesh({ vertices, indices, clusterEnds, gridStep, closed }: BaseMesh): StoredMesh {
   const endsAt = Header.words + vertices.words.length;
   const words = new Uint32Array(endsAt + clusterEnds.length + indices.length);
   words[Header.at.vertices] = vertices.count;
   words[Header.at.attributes] = vertices.attributes;
   words[Header.at.clusters] = clusterEnds.length;
   words[Header.at.gridExponent] = Math.round(Math.log2(gridStep));
+  words[Header.at.closed] = Number(closed);
   words.set(vertices.words, Header.words);
   words.set(clusterEnds, endsAt);
   words.set(indices, endsAt + clusterEnds.length);
@@ -34,6 +41,7 @@ export function openMesh(words: StoredMesh): BaseMesh {
     indices: words.subarray(indicesAt),
     clusterEnds: Array.from(words.subarray(endsAt, indicesAt)),
     bounds: boundsOf(vertices.floats, vertices.stride),
+    closed: words[Header.at.closed] === 1,
     gridStep: 2 ** (words[Header.at.gridExponent] | 0),
   };
 }

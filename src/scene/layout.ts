@@ -104,6 +104,8 @@ export const State = {
   DEFORMED: 128,
   /** A layered material of which no part can be opaque. It is not handed on to objects, which have no room for it. */
   SHEER: 2048,
+  /** The mesh bounds a solid. Objects have no room for this either. */
+  CLOSED: 8192,
 } as const;
 export const BIN_COUNT = 4;
 

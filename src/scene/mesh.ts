@@ -82,7 +82,9 @@ export class Mesh extends Shared {
 
   /** @internal */
   get state(): number {
-    return this.summary.topology === 'triangles' ? 0 : State.WIDENED | State.TWO_SIDED;
+    const { topology, closed } = this.summary;
+    if (topology !== 'triangles') return State.WIDENED | State.TWO_SIDED;
+    return closed ? State.CLOSED : 0;
   }
 
   /** @internal */

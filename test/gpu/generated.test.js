@@ -1,6 +1,7 @@
 // Meshes that the GPU makes, and the width of lines and points.
 import { expect, test } from 'vitest';
 import { sphere } from '../../dist/node/index.js';
+import { State } from '../../src/scene/layout.ts';
 import { addAccessor, quadGltf } from '../support/gltf.js';
 import { MODES, RASTERS, useRenderer } from '../support/gpu.js';
 import {
@@ -176,4 +177,22 @@ test.each(RASTERS)('a line that passes behind the eye keeps its width and its co
   const widthAt = (y) => Array.from({ length: 64 }, (_, x) => pixelAt(picture, x, y)[3]).filter(Boolean).length;
   expect([36, 48, 63].map(widthAt)).toEqual([4, 4, 4]);
   expectColor(pixelAt(picture, 32, 63), [188, 188, 188], 3);
+});
+
+test('a mesh knows whether it is a solid, through its levels and updates, and a GPU mesh is told', async () => {
+  const { scene } = gpu.stage();
+  const isClosed = (mesh) => (mesh.state & State.CLOSED) !== 0;
+  const mesh = scene.createMesh(sphere());
+  expect(isClosed(mesh)).toBe(true);
+  await scene.ready();
+  expect(isClosed(mesh)).toBe(true);
+  mesh.update(QUAD);
+  expect(isClosed(mesh)).toBe(false);
+
+  const options = { positions: floats(QUAD.positions), vertexCount: 3 };
+  expect([undefined, true].map((closed) => isClosed(scene.createGpuMesh({ ...options, closed })))).toEqual([
+    false,
+    true,
+  ]);
+  expect(() => scene.createGpuMesh({ ...options, closed: 1 })).toThrow(/closed must be/);
 });

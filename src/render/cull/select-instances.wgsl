@@ -14,7 +14,7 @@ fn objectOf(index: u32, placed: Placed, slotOfRoot: u32) -> Object {
   let rows = placed.box.relativeFromLocal;
   let mirrored = select(0u, IS_MIRRORED, determinant(axesOf(rows)) < 0.0);
   let tinted = select(0u, IS_TINTED, placed.instance.tint != 0u);
-  let state = (placed.box.state & ~IS_SHEER) | mirrored | tinted | (phase() * IS_LATE) | (index << STATE_BITS);
+  let state = (placed.box.state & ((1u << STATE_BITS) - 1u)) | mirrored | tinted | (phase() * IS_LATE) | (index << STATE_BITS);
   let geometry = select(placed.mesh.geometry, placed.instance.mesh, (state & IS_DEFORMED) != 0u);
   return Object(rows, slotOfRoot, geometry, placed.instance.material, state);
 }

@@ -20,7 +20,7 @@ export class GpuMesh extends Mesh {
   /** @internal */
   constructor(store: SceneStore, options: GpuMeshOptions) {
     const shape = checkShape(store.gpu, options ?? {});
-    const { mode, vertexCount, instanceCount, primitives, bounds } = shape;
+    const { mode, vertexCount, instanceCount, primitives, closed, bounds } = shape;
     const layout = layOutRawMesh(MODES[mode].topology, primitives * instanceCount, vertexCount * instanceCount);
     // Geometry past the first binding is in a texture, which these passes cannot write.
     const refusal = (room: number) => {
@@ -29,7 +29,7 @@ export class GpuMesh extends Mesh {
     };
     const room = Math.min(store.heaps.spillStart, MAX_QUADS);
     if (layout.quads > room) throw refusal(room);
-    super(store, { packed: packRawMesh(layout, bounds) });
+    super(store, { packed: packRawMesh(layout, closed, bounds) });
     try {
       const left = store.heaps.spillStart - this.placement.address;
       if (layout.quads > left) throw refusal(left);

@@ -29,6 +29,8 @@ export interface GpuMeshOptions extends GpuMeshInputs {
   indexCount?: number;
   /** How many times `compute` makes the vertices. Default 1. */
   instanceCount?: number;
+  /** Says that its triangles bound a solid, so that sections cap it. Default false. */
+  closed?: boolean;
   /** For `bounds()` and framing alone. Culling measures the mesh. */
   bounds?: Bounds;
 }
@@ -56,6 +58,7 @@ export function checkShape(gpu: Gpu, options: GpuMeshOptions) {
     instanceCount,
     capacity,
     primitives,
+    closed: checkChoice('closed', options.closed ?? false, [true, false]),
     bounds,
     isIndexed: !!indices,
     hasCode: compute !== undefined,
