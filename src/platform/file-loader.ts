@@ -9,7 +9,9 @@ import type { Loader, LoadOptions, Progress, Source } from '../scene/loader.js';
 import type { DecodedModel } from '../scene/model.js';
 import { bundle, unbundle } from './bundle.js';
 import { toBytes } from './bytes.js';
+import { FileSet } from './file-set.js';
 import type { Platform } from './platform.js';
+import type { News } from './tasks.js';
 import { WorkerPool } from './worker-pool.js';
 
 /** A larger file will want all workers, which start while it is parsed. */
@@ -34,6 +36,7 @@ export class FileLoader implements Loader {
 
   loadModel<T>(source: Source, options: LoadOptions, use: (model: DecodedModel) => T): Promise<T> {
     const { scene, allowExternal, baseUrl } = options;
+    const files = options.files === undefined ? undefined : new FileSet(options.files, source as string);
     // A callback that throws ends the load with its own error.
     const failing = new AbortController();
     const onProgress = (progress: Progress) => {
@@ -45,10 +48,10 @@ export class FileLoader implements Loader {
     };
     const outer = AbortSignal.any([failing.signal, options.signal ?? failing.signal]);
     return this.session(source, outer, async (signal, decodeImage) => {
-      const [bytes, place] = isLocation(source) ? [undefined, source] : [source, baseUrl];
-      const request = { bytes, url: place && this.platform.toUrl(place).href, scene, allowExternal };
+      const [bytes, place] = files ? [] : isLocation(source) ? [undefined, source] : [source, baseUrl];
+      const request = { bytes, url: place && this.platform.toUrl(place).href, asks: !!files, scene, allowExternal };
       const packing: Promise<FirstMesh[]>[] = [];
-      const data = await this.pool.run('readModel', request, signal, (news) => {
+      const onNews = (news: News) => {
         if ('meshes' in news) {
           const batch = this.pool.run('packMeshes', news.meshes, signal).then(unbundle);
           // Its failure is heard below, unless reading fails too.
@@ -59,7 +62,9 @@ export class FileLoader implements Loader {
         const [done, total] = news.bytes;
         if (done === total && total > WARM_UP_BYTES) this.pool.warmUp(outer);
         onProgress({ stage: 'reading', done, total });
-      });
+      };
+      const onAsk = (uri?: string) => (files as FileSet).read(uri, (...bytes) => signal.aborted || onNews({ bytes }));
+      const data = await this.pool.run('readModel', request, signal, { onNews, onAsk });
       const total = data.meshCount + data.images.length;
       let done = 0;
       const count = <R>(result: R, items: number) => {

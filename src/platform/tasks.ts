@@ -19,6 +19,8 @@ export interface ModelRequest {
   /** Without them, the file is read from `url`. */
   bytes?: Uint8Array | ArrayBuffer | Blob;
   url?: string;
+  /** In place of both: the model and its files are asked for. */
+  asks?: boolean;
   scene?: number;
   allowExternal?: boolean;
 }
@@ -26,8 +28,12 @@ export interface ModelRequest {
 /** What a task can say before it ends: how many bytes it has read, or the next of a model's meshes. */
 export type News = { bytes: [done: number, total: number] } | { meshes: Bundle<MeshSource[]> };
 
+/** Gets the file that a URI means or, without one, the model. Node cannot send a Blob on disk to a worker. */
+export type AskForFile = (uri?: string) => Promise<ArrayBuffer>;
+
 interface Context {
   read: ReadFile;
+  ask: AskForFile;
   tell(news: News): void;
 }
 
@@ -37,12 +43,14 @@ const REHEARSAL_MS = 100;
 const tasks = {
   async readModel(request: ModelRequest, context: Context) {
     const read = trackReads(context);
-    const bytes = request.bytes ? await toBytes(request.bytes) : await read(new URL(request.url as string));
+    const given = request.asks ? await context.ask() : request.bytes;
+    const bytes = given ? await toBytes(given) : await read(new URL(request.url as string));
     const model = request.allowExternal ? undefined : new URL(request.url ?? 'about:blank');
     const readUri = async (uri: string) => {
       const embedded = uri.startsWith('data:');
       try {
         if (embedded) return await context.read(new URL(uri));
+        if (request.asks) return await toBytes(await context.ask(uri));
         const [asUri, asName] = resolveUri(uri, request.url);
         return await read(asUri, model).catch((error) =>
           asName.href === asUri.href ? Promise.reject(error) : read(asName, model).catch(() => Promise.reject(error)),
@@ -98,21 +106,41 @@ const tasks = {
 
 export type Tasks = typeof tasks;
 export type Request = { task: keyof Tasks; input: unknown };
-export type Reply = { news: News } | { result: unknown } | { error: { code: ErrorCode; message: string } };
+export type Reply = { news: News } | { question: number; uri?: string } | { result: unknown } | Failure;
+export type Answer = { answer: number } & ({ file: ArrayBuffer } | Failure);
+type Failure = { error: { code: ErrorCode; message: string } };
+
+/** An error as a message can carry it. */
+export function toFailure(error: unknown): Failure {
+  return { error: { code: error instanceof DrawlessError ? error.code : 'invalid-file', message: messageOf(error) } };
+}
+
+export function fromFailure({ error }: Failure): DrawlessError {
+  return new DrawlessError(error.code, error.message);
+}
 
 /** Makes a worker's message handler. */
 export function serveTasks(read: ReadFile, post: (reply: Reply, transfer: ArrayBuffer[]) => void) {
   readWasmWith(read);
-  return async ({ task, input }: Request) => {
+  const waiting = new Map<number, (answer: Answer) => void>();
+  let questions = 0;
+  const ask: AskForFile = async (uri) => {
+    const question = questions++;
+    post({ question, uri }, []);
+    const answer = await new Promise<Answer>((resolve) => waiting.set(question, resolve));
+    waiting.delete(question);
+    if ('error' in answer) throw fromFailure(answer);
+    return answer.file;
+  };
+  return async (message: Request | Answer) => {
+    if ('answer' in message) return waiting.get(message.answer)?.(message);
+    const { task, input } = message;
     try {
       const tell = (news: News) => post({ news }, 'meshes' in news ? [news.meshes.buffer] : []);
-      const result = await tasks[task](input as never, { read, tell });
+      const result = await tasks[task](input as never, { read, ask, tell });
       post({ result }, isBundle(result) ? [result.buffer] : [...largeBuffers(result, new Set())]);
     } catch (error) {
-      post(
-        { error: { code: error instanceof DrawlessError ? error.code : 'invalid-file', message: messageOf(error) } },
-        [],
-      );
+      post(toFailure(error), []);
     }
   };
 }

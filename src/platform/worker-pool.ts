@@ -1,7 +1,7 @@
-import { DrawlessError, locate } from '../errors.js';
+import { locate } from '../errors.js';
 import { isBundle } from './bundle.js';
 import type { Platform, WorkerHandle } from './platform.js';
-import type { News, Reply, Request, Tasks } from './tasks.js';
+import { type AskForFile, fromFailure, type News, type Reply, type Request, type Tasks, toFailure } from './tasks.js';
 
 /** Past this, starting a worker costs a typical load more than it saves. */
 const MAX_WORKERS = 16;
@@ -14,10 +14,16 @@ interface Lane {
   places: number;
 }
 
+/** Hears from a task while it runs. */
+interface Listener {
+  onNews(news: News): void;
+  onAsk?: AskForFile;
+}
+
 interface Job {
   lane: Lane;
   request: Request;
-  onNews?(news: News): void;
+  listener?: Listener;
   resolve(result: unknown): void;
   reject(error: unknown): void;
 }
@@ -46,14 +52,14 @@ export class WorkerPool {
     task: Name,
     input: Parameters<Tasks[Name]>[0],
     signal: AbortSignal,
-    onNews?: (news: News) => void,
+    listener?: Listener,
   ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
     signal.throwIfAborted();
     // A signal of its own, since Node warns when one has many listeners.
     const own = AbortSignal.any([signal]);
     const result = new Promise((resolve, reject) => {
       const lane = task === 'readModel' ? this.reading : this.working;
-      const job: Job = { lane, request: { task, input }, onNews, resolve, reject };
+      const job: Job = { lane, request: { task, input }, listener, resolve, reject };
       own.onabort = () => this.cancel(job, signal.reason);
       lane.queue.add(job);
       this.startJobs();
@@ -129,10 +135,18 @@ export class WorkerPool {
     const { job } = seat;
     if (!job) return;
     if ('news' in reply) {
-      job.onNews?.(reply.news);
+      job.listener?.onNews(reply.news);
       return;
     }
-    if ('error' in reply) job.reject(new DrawlessError(reply.error.code, reply.error.message));
+    if ('question' in reply) {
+      const answer = reply.question;
+      job.listener?.onAsk?.(reply.uri).then(
+        (file) => seat.worker.post({ answer, file }, [file]),
+        (error) => seat.worker.post({ answer, ...toFailure(error) }, []),
+      );
+      return;
+    }
+    if ('error' in reply) job.reject(fromFailure(reply));
     else job.resolve(reply.result);
     this.rest(seat);
     this.startJobs();

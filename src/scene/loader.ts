@@ -22,6 +22,8 @@ export interface LoadOptions {
   scene?: number;
   /** Where the file is, for a source given as bytes that refers to other files. */
   baseUrl?: string | URL;
+  /** Files by relative path, as from a dropped folder. The source is one of the paths, and only these are read. */
+  files?: ReadonlyMap<string, Blob>;
   /** In Node, lets a model read files outside its own folder tree, and from other hosts. Default false. */
   allowExternal?: boolean;
   signal?: AbortSignal;

@@ -79,6 +79,21 @@ test.each(['draco.glb', 'meshopt.glb', 'ktx2.gltf', 'models/webp.gltf'])(
   },
 );
 
+test('a model finds its image among files that lost their folders', async () => {
+  await show('/green.gltf');
+  await page.evaluate(
+    async (json) => {
+      const image = await (await fetch('/models/my image.webp')).blob();
+      const files = new Map(Object.entries({ 'a.gltf': new File([json], 'a.gltf'), 'Image.webp': image }));
+      scene.children[0].remove();
+      await scene.load('a.gltf', { files });
+      await renderer.render();
+    },
+    JSON.stringify(quadGltf('maps/image.webp')),
+  );
+  for (const [i, color] of quadrantsOf(await screenshot()).entries()) expectColor(color, QUADRANTS[i]);
+});
+
 test("a JPEG's Exif orientation is ignored", async () => {
   await show('/exif.gltf');
   for (const [i, color] of quadrantsOf(await screenshot()).entries()) expectColor(color, QUADRANTS[i], 4);
