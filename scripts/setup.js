@@ -92,3 +92,13 @@ export function findChromium() {
 export function ensureChromium() {
   if (!findChromium()) installPackages('Chromium', [distribution() === 'ubuntu' ? 'chromium-browser' : 'chromium']);
 }
+
+/** Chromium's flags for WebGPU without a GPU. */
+export const SOFTWARE_WEBGPU = [
+  '--enable-unsafe-webgpu',
+  '--enable-features=Vulkan',
+  '--use-angle=swiftshader',
+  '--use-vulkan=swiftshader',
+  '--use-webgpu-adapter=swiftshader',
+  '--disable-quic',
+];

@@ -2,16 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { chromium } from 'playwright-core';
 import sharp from 'sharp';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
-import { findChromium } from '../../scripts/setup.js';
-
-const FLAGS = [
-  '--enable-unsafe-webgpu',
-  '--enable-features=Vulkan',
-  '--use-angle=swiftshader',
-  '--use-vulkan=swiftshader',
-  '--use-webgpu-adapter=swiftshader',
-  '--disable-quic',
-];
+import { findChromium, SOFTWARE_WEBGPU } from '../../scripts/setup.js';
 
 /** A file that a page of the project may ask for. */
 export function projectFile(path) {
@@ -24,7 +15,7 @@ export function useChromium(options) {
   const context = { problems: [] };
   let browser;
   beforeAll(async () => {
-    browser = await chromium.launch({ executablePath: findChromium(), args: FLAGS });
+    browser = await chromium.launch({ executablePath: findChromium(), args: SOFTWARE_WEBGPU });
     context.page = await browser.newPage(options);
     context.page.setDefaultTimeout(200_000);
     context.page.on('pageerror', (error) => context.problems.push(error.message));
