@@ -23,6 +23,16 @@ const emscripten = {
   },
 };
 
+/** The controls and the element reach the core by its URL, since workers and plain pages have no import map. */
+const besideCore = {
+  name: 'beside-core',
+  setup(builder) {
+    builder.onResolve({ filter: /^drawless$/ }, ({ importer }) =>
+      /src[\\/](controls|element)[\\/]/.test(importer) ? { path: './index.js', external: true } : undefined,
+    );
+  },
+};
+
 const TARGETS = {
   node: {
     entryPoints: {
@@ -35,7 +45,12 @@ const TARGETS = {
   },
   browser: {
     // three.js's bridge imports `drawless` by name, so in Node this same file gets Node's build.
-    entryPoints: { index: 'src/browser.ts', worker: 'src/platform/browser/worker.ts', three: 'src/three/index.ts' },
+    entryPoints: {
+      index: 'src/browser.ts',
+      worker: 'src/platform/browser/worker.ts',
+      three: 'src/three/index.ts',
+      controls: 'src/controls/index.ts',
+    },
     external: ['drawless', 'three/webgpu'],
   },
 };
@@ -53,7 +68,7 @@ for (const [platform, options] of Object.entries(TARGETS)) {
     target: 'es2022',
     loader: { '.wgsl': 'text' },
     define: { VERSION: JSON.stringify(version) },
-    plugins: [emscripten],
+    plugins: [emscripten, besideCore],
     logLevel: 'warning',
   });
   for (const [name, source] of Object.entries(WASM)) await copyFile(source, `${outdir}/${name}`);

@@ -84,6 +84,11 @@ export class View {
     return this.state.settings;
   }
 
+  /** The canvas or texture that it draws into. */
+  get target(): HTMLCanvasElement | OffscreenCanvas | GPUTexture {
+    return this.state.surface.target;
+  }
+
   /** Whether nothing is left to draw, so that a loop can stop drawing until something changes. */
   get isFinal(): boolean {
     this.check();

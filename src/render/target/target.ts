@@ -30,7 +30,7 @@ export type Target = HTMLCanvasElement | OffscreenCanvas | GPUTexture | Attachme
 /** All kinds of target behind one face. */
 export interface Surface {
   /** What it draws into, which other views may share. */
-  readonly target: object;
+  readonly target: HTMLCanvasElement | OffscreenCanvas | GPUTexture;
   /** Read each frame: a canvas can change its size at any time. */
   readonly size: Size;
   /** Whether colours are stored without their alpha multiplied in. */

@@ -1,0 +1,56 @@
+import type { Area, Layout } from '../stage.js';
+
+/** The content box in the window, as it shows. */
+export function contentRect(element: HTMLElement): Area {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const { left, top, ...inner } = innerBox(element);
+  // They are 1 but for a CSS transform, and for the rounding of `offsetWidth`.
+  const [scaleX, scaleY] = [width / element.offsetWidth || 0, height / element.offsetHeight || 0];
+  return { x: x + left * scaleX, y: y + top * scaleY, width: inner.width * scaleX, height: inner.height * scaleY };
+}
+
+function innerBox(element: HTMLElement) {
+  const style = getComputedStyle(element);
+  const [left, right, top, bottom] = [style.paddingLeft, style.paddingRight, style.paddingTop, style.paddingBottom].map(
+    (padding) => Number.parseFloat(padding) || 0,
+  );
+  return {
+    left: element.clientLeft + left,
+    top: element.clientTop + top,
+    width: Math.max(element.clientWidth - left - right, 0),
+    height: Math.max(element.clientHeight - top - bottom, 0),
+  };
+}
+
+/** Where CSS leaves a canvas's size open, its pixels decide it, and so would feed back. This fixes what they give now. */
+function pinNaturalSize(canvas: HTMLCanvasElement): void {
+  const { style } = canvas;
+  if (style.containIntrinsicSize) return;
+  const [width, height] = [canvas.width || 300, canvas.height || 150];
+  style.contain = 'size';
+  style.containIntrinsicSize = `${width}px ${height}px`;
+  // A ratio that CSS gives has no `auto` before it.
+  if (!/^\d/.test(getComputedStyle(canvas).aspectRatio)) style.aspectRatio = `${width} / ${height}`;
+}
+
+export function watchLayout(canvas: HTMLCanvasElement, listener: (layout: Layout) => void): () => void {
+  pinNaturalSize(canvas);
+  const stopping = new AbortController();
+  let box: { width: number; height: number } = innerBox(canvas);
+  const report = () => listener({ width: box.width, height: box.height, pixelRatio: devicePixelRatio });
+  const observer = new ResizeObserver(([{ contentRect }]) => {
+    box = contentRect;
+    report();
+  });
+  const watchRatio = () => {
+    const query = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
+    query.addEventListener('change', watchRatio, { once: true, signal: stopping.signal });
+    report();
+  };
+  observer.observe(canvas);
+  watchRatio();
+  return () => {
+    observer.disconnect();
+    stopping.abort();
+  };
+}
