@@ -11,12 +11,13 @@ import { findChromium, SOFTWARE_WEBGPU } from '../scripts/setup.js';
 const command = new Command('node bench/long-tasks.js')
   .argument('<models...>', 'GLB files')
   .option('--no-effects', 'draw with NO_EFFECTS, which software finishes far sooner')
+  .option('--draw-late', 'draw nothing until the model has loaded')
   .option('--trace <file>', "write the last model's trace there, with samples, for the browser's tools")
   .parse();
-const { effects, trace } = command.opts();
+const { effects, drawLate, trace } = command.opts();
 
-/** Runs in the page. It draws all along, as a viewer does. */
-async function show([url, hasEffects]) {
+/** Runs in the page. By default it draws all along, as a viewer does. */
+async function show([url, hasEffects, drawsLate]) {
   const { createRenderer, NO_EFFECTS } = await import('/index.js');
   const renderer = await createRenderer({ splitPixels: 6 });
   const scene = renderer.createScene();
@@ -36,6 +37,7 @@ async function show([url, hasEffects]) {
     scene.bounds();
   });
   const drawing = (async () => {
+    if (drawsLate) await loading.then(nextFrame);
     for (; loadMs === undefined || !view.isFinal; await nextFrame()) if (!view.isFinal) await renderer.render();
   })();
   await Promise.all([loading, drawing]);
@@ -70,7 +72,7 @@ try {
     const page = await browser.newPage();
     await page.goto(`http://127.0.0.1:${server.address().port}/`);
     await browser.startTracing(page, { categories });
-    const { loadMs, longTasks } = await page.evaluate(show, [`/${i}`, effects]);
+    const { loadMs, longTasks } = await page.evaluate(show, [`/${i}`, effects, drawLate]);
     const recorded = await browser.stopTracing();
     await page.close();
     if (trace) await writeFile(trace, recorded);

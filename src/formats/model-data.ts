@@ -170,7 +170,7 @@ export interface NodeData {
   /** An index into `shapes`, or -1. A hidden node has no shape and no light. */
   shapeIndices: Int32Array;
   names: (string | undefined)[];
-  extras: Map<number, unknown>;
+  extras: unknown[];
   /** For a node whose shape is drawn many times, the matrix of each copy. */
   copies: Map<number, Float64Array>;
   skins: Map<number, SkinData>;

@@ -19,6 +19,7 @@ export class Heap {
   /** How many quads the GPU holds. */
   private mirrored = 0;
   private flushedEnd = 0;
+  private reservations = 0;
   readonly allocator: RangeAllocator;
   private readonly dirty = new DirtyRanges();
 
@@ -53,6 +54,13 @@ export class Heap {
     return address;
   }
 
+  /** Makes room on the CPU for `quads` more, and keeps it at least until the function that it returns is called. */
+  reserve(quads: number): () => void {
+    if (Math.min(this.end + quads, this.maxQuads) * 4 > this.u32.length) this.resize((this.end + quads) * 1.1);
+    this.reservations++;
+    return () => this.reservations--;
+  }
+
   free(address: number, quads: number): void {
     this.allocator.free(address, quads);
   }
@@ -70,7 +78,8 @@ export class Heap {
   flush(): <T>(mirror: Mirror<T>, start?: number, end?: number) => T {
     if (this.mirrored < Math.max(this.end, 1) || this.mirrored > this.rounded(this.end * (1 + 3 * GPU_SLACK))) {
       this.mirrored = this.rounded(this.end * (1 + GPU_SLACK));
-      if (this.u32.length < this.mirrored * 4 || this.u32.length > this.mirrored * 16) this.resize(this.mirrored);
+      const isTooLong = this.reservations === 0 && this.u32.length > this.mirrored * 16;
+      if (this.u32.length < this.mirrored * 4 || isTooLong) this.resize(this.mirrored);
     }
     const ranges = this.dirty.take(this.end);
     this.flushedEnd = this.end;

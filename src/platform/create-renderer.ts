@@ -5,6 +5,7 @@ import { type FrameOptions, Gpu } from '../gpu/gpu.js';
 import { LEAST_SUBPIXEL_BITS } from '../gpu/subpixel.js';
 import { DEFAULT_SPLIT_PIXELS } from '../render/calibrate.js';
 import { Renderer, type RendererParts } from '../render/renderer.js';
+import { studioPanorama } from '../scene/environment/studio.js';
 import { FileLoader } from './file-loader.js';
 import type { OpenAdapter, Platform } from './platform.js';
 
@@ -32,7 +33,10 @@ export async function createRendererOn(platform: Platform, options: RendererOpti
     opened?.release();
   };
   try {
-    opened = device ? undefined : await platform.openAdapter();
+    const opening = device ? undefined : platform.openAdapter();
+    // While the adapter is found, and not in the first frame, which has a whole model to upload.
+    studioPanorama();
+    opened = await opening;
     device ??= await requestDevice((opened as OpenAdapter).adapter, options.portable ?? false);
     await geometryReady;
     renderer = new Renderer({ ...partsFor(device, options, opened), loader, release });

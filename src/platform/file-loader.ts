@@ -10,7 +10,9 @@ import type { DecodedModel } from '../scene/model.js';
 import { bundle, unbundle } from './bundle.js';
 import { toBytes } from './bytes.js';
 import { FileSet } from './file-set.js';
+import { type Piece, restorePieces } from './long-lists.js';
 import type { Platform } from './platform.js';
+import { inSlices } from './slices.js';
 import type { News } from './tasks.js';
 import { WorkerPool } from './worker-pool.js';
 
@@ -34,7 +36,7 @@ export class FileLoader implements Loader {
     return this.pool.run('buildLevels', bundle(meshes), signal).then(unbundle);
   }
 
-  loadModel<T>(source: Source, options: LoadOptions, use: (model: DecodedModel) => T): Promise<T> {
+  loadModel<T>(source: Source, options: LoadOptions, use: (model: DecodedModel) => T | Promise<T>): Promise<T> {
     const { scene, allowExternal, baseUrl } = options;
     const files = options.files === undefined ? undefined : new FileSet(options.files, source as string);
     // A callback that throws ends the load with its own error.
@@ -51,7 +53,12 @@ export class FileLoader implements Loader {
       const [bytes, place] = files ? [] : isLocation(source) ? [undefined, source] : [source, baseUrl];
       const request = { bytes, url: place && this.platform.toUrl(place).href, asks: !!files, scene, allowExternal };
       const packing: Promise<FirstMesh[]>[] = [];
+      const pieces: Piece[] = [];
       const onNews = (news: News) => {
+        if ('list' in news) {
+          pieces.push(news);
+          return;
+        }
         if ('meshes' in news) {
           const batch = this.pool.run('packMeshes', news.meshes, signal).then(unbundle);
           // Its failure is heard below, unless reading fails too.
@@ -65,6 +72,7 @@ export class FileLoader implements Loader {
       };
       const onAsk = (uri?: string) => (files as FileSet).read(uri, (...bytes) => signal.aborted || onNews({ bytes }));
       const data = await this.pool.run('readModel', request, signal, { onNews, onAsk });
+      restorePieces(data, pieces);
       const total = data.meshCount + data.images.length;
       let done = 0;
       const count = <R>(result: R, items: number) => {
@@ -80,6 +88,14 @@ export class FileLoader implements Loader {
       signal.throwIfAborted();
       return use({ ...data, meshes: batches.flat(), images });
     });
+  }
+
+  nextTask(): Promise<unknown> {
+    return this.platform.nextTask();
+  }
+
+  inSlices(steps: Iterable<void>, signal: AbortSignal): Promise<void> {
+    return inSlices(this.platform, steps, signal);
   }
 
   loadImage<T>(source: Source, outer: AbortSignal, use: (image: Image) => T): Promise<T> {
@@ -117,7 +133,12 @@ export class FileLoader implements Loader {
     const ending = new AbortController();
     const signal = AbortSignal.any([outer, ending.signal]);
     const images: Promise<Image>[] = [];
+    let turn: Promise<unknown> = Promise.resolve();
     const decodeImage = async (bytes: Uint8Array) => {
+      // Starting on an image copies it, so each gets a task of its own.
+      turn = turn.then(() => this.platform.nextTask());
+      await turn;
+      signal.throwIfAborted();
       const isKtx2 = imageFormat(bytes) === 'ktx2';
       const image = isKtx2 ? this.pool.run('transcodeKtx2', bytes, signal) : this.platform.decodeImage(bytes);
       images.push(image);

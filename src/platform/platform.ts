@@ -34,5 +34,7 @@ export interface Platform {
   toUrl(source: string | URL): URL;
   /** Decodes PNG, JPEG or WebP off the calling thread, with no colour conversion and no premultiplying. */
   decodeImage(bytes: Uint8Array): Promise<Image>;
+  /** Resolves in a later task, and without a timer's delay, which is long in a hidden page. */
+  nextTask(): Promise<unknown>;
   spawnWorker(onMessage: (message: unknown) => void, onError: (error: unknown) => void): WorkerHandle;
 }

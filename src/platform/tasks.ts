@@ -13,6 +13,7 @@ import type { StoredMesh } from '../geometry/stored-mesh.js';
 import { MeshBatches } from './batches.js';
 import { type Bundle, bundle, isBundle, unbundle } from './bundle.js';
 import { toBytes } from './bytes.js';
+import { type Piece, takePieces } from './long-lists.js';
 import type { OnBytes, ReadFile } from './platform.js';
 
 export interface ModelRequest {
@@ -25,8 +26,8 @@ export interface ModelRequest {
   allowExternal?: boolean;
 }
 
-/** What a task can say before it ends: how many bytes it has read, or the next of a model's meshes. */
-export type News = { bytes: [done: number, total: number] } | { meshes: Bundle<MeshSource[]> };
+/** What a task can say before it ends: how many bytes it has read, or the next of a model's meshes or lists. */
+export type News = { bytes: [done: number, total: number] } | { meshes: Bundle<MeshSource[]> } | Piece;
 
 /** Gets the file that a URI means or, without one, the model. Node cannot send a Blob on disk to a worker. */
 export type AskForFile = (uri?: string) => Promise<ArrayBuffer>;
@@ -61,7 +62,9 @@ const tasks = {
     };
     const batches = new MeshBatches((meshes) => context.tell({ meshes: bundle(meshes) }));
 
-    return readGltf(bytes, readUri, batches, request.scene);
+    const data = await readGltf(bytes, readUri, batches, request.scene);
+    for (const piece of takePieces(data)) context.tell(piece);
+    return data;
   },
 
   async packMeshes(sources: Bundle<MeshSource[]>) {

@@ -13,6 +13,7 @@ import {
   traceBounce,
 } from './occlusion/occlusion.js';
 import type { Pass } from './pass.js';
+import { placeholders } from './placeholders.js';
 import { type Plan, vertexPassesOf } from './plan.js';
 import { blur } from './post/blur.js';
 import { resolve } from './post/post.js';
@@ -28,6 +29,7 @@ import { compositeProgram } from './target/composite.js';
 export async function prepareFrame({ gpu }: SceneStore, plan: Plan, compositing?: string): Promise<void> {
   const { pipelines } = gpu;
   const { features } = plan;
+  gpu.once(placeholders);
   const when = (isNeeded: unknown, ...passes: Pass[]) => (isNeeded ? passes : []);
   const passes = [
     shade,

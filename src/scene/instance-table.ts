@@ -1,6 +1,6 @@
-import { mat4d } from 'wgpu-matrix';
-import { type Bounds, type Box, includeBox, type Vec3 } from '../geometry/bounds.js';
+import type { Bounds } from '../geometry/bounds.js';
 import type { Heap } from '../gpu/heap.js';
+import { includeInstance } from './instance-bounds.js';
 import { Instance, Mesh as MeshRecord, packTint } from './layout.js';
 import type { Material } from './material.js';
 import type { Mesh } from './mesh.js';
@@ -133,27 +133,13 @@ export class InstanceTable {
 
   /** Grows `bounds` to hold the instances, in world space. Spaces must be up to date. */
   includeIn(bounds: Bounds, first: number, count: number, given?: Float32Array): void {
-    const matrices = given ?? this.heap.f32;
-    const origin = given ? first : 0;
-    for (let index = first; index < first + count; index++) {
-      const { space, pivot } = this.store.spaces.anchor(this.kept[index * QUADS + ANCHOR]);
-      for (let row = 0; row < 3; row++) {
-        for (let at = row; at < 16; at += 4) local[at] = matrices[(index - origin) * STRIDE + at];
-        local[12 + row] += pivot[row];
-      }
-      const box = this.boxOf(index);
-      if (box.extent[0] < 0 || (given && !local.every(Number.isFinite))) continue;
-      includeBox(bounds, box, mat4d.multiply(space.worldFromLocal, local, world));
+    const m = given ?? this.heap.f32;
+    const { tables, spaces } = this.store;
+    for (let index = first, at = given ? 0 : first * STRIDE; index < first + count; index++, at += STRIDE) {
+      const anchor = spaces.anchor(this.kept[index * QUADS + ANCHOR]);
+      const mesh = this.kept[index * QUADS + MESH] * 4;
+      includeInstance(bounds, anchor, m, at, tables.f32, mesh);
     }
-  }
-
-  private boxOf(index: number): Box {
-    const { meshes, tables } = this.store;
-    const address = this.kept[index * QUADS + MESH];
-    const vector = (at: number) => [...tables.f32.subarray(address * 4 + at, address * 4 + at + 3)] as Vec3;
-    return (
-      meshes.get(address)?.summary ?? { center: vector(MeshRecord.at.center), extent: vector(MeshRecord.at.extent) }
-    );
   }
 
   /** The inner loop of bulk updates, from matrix `start`. Returns the first that needs another anchor, or the end. */
@@ -208,6 +194,3 @@ export class InstanceTable {
     }
   }
 }
-
-const local = mat4d.identity();
-const world = mat4d.identity();

@@ -35,7 +35,10 @@ export interface Loader {
   /** How many tasks can run at once. */
   readonly workers: number;
   buildLevels(meshes: StoredMesh[], signal: AbortSignal): Promise<PackedMesh[]>;
-  loadModel<T>(source: Source, options: LoadOptions, use: (model: DecodedModel) => T): Promise<T>;
+  loadModel<T>(source: Source, options: LoadOptions, use: (model: DecodedModel) => T | Promise<T>): Promise<T>;
+  nextTask(): Promise<unknown>;
+  /** Runs steps to their end, in short tasks. An abort takes effect between those. */
+  inSlices(steps: Iterable<void>, signal: AbortSignal): Promise<void>;
   loadImage<T>(source: Source, signal: AbortSignal, use: (image: Image) => T): Promise<T>;
   loadPanorama<T>(source: Source, signal: AbortSignal, use: (panorama: Panorama) => T): Promise<T>;
   dispose(): void;

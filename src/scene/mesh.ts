@@ -6,6 +6,11 @@ import { Mesh as MeshRecord, State } from './layout.js';
 import { Shared } from './shared.js';
 import type { SceneStore } from './store.js';
 
+/** With its levels a mesh is about this many times as large, and in a new place. Room costs nothing until it is written. */
+const ROOM_FOR_LEVELS = 2.25;
+/** 512 MiB, since browsers refuse arrays of a few times that. */
+const MAX_ROOM_FOR_LEVELS = 2 ** 25;
+
 /** Where a packed mesh's two parts are: its levels in `tables`, and the rest in `geometry`. */
 interface Placement {
   summary: MeshSummary;
@@ -47,10 +52,22 @@ export class Mesh extends Shared {
     if (base) store.lodQueue.add(this, base);
   }
 
-  /** @internal Grows the heap once for all of these. Growing as they come would copy it some thirty times. */
-  static makeRoom(store: SceneStore, meshes: readonly FirstMesh[]): void {
-    const quads = meshes.reduce((sum, { packed }) => sum + geometryQuads(packed), 0);
-    if (quads > 0) store.geometry.free(store.allocateGeometry(quads, 0), quads);
+  /** @internal Makes one mesh in each step. The heap grows once for these and their levels, since that copies it. */
+  static *makeAll(store: SceneStore, meshes: readonly FirstMesh[], made: Mesh[]): Generator<void> {
+    const quadsOf = (list: readonly FirstMesh[]) => list.reduce((sum, { packed }) => sum + geometryQuads(packed), 0);
+    const quads = quadsOf(meshes);
+    const forLevels = Math.min(quadsOf(meshes.filter(({ base }) => base)) * ROOM_FOR_LEVELS, MAX_ROOM_FOR_LEVELS);
+    const release = store.geometry.reserve(quads + forLevels);
+    try {
+      // If they do not fit, the error then says how much all of them need.
+      if (quads > 0) store.geometry.free(store.allocateGeometry(quads, 0), quads);
+      for (const mesh of meshes) {
+        made.push(new Mesh(store, mesh));
+        yield;
+      }
+    } finally {
+      release();
+    }
   }
 
   /** At full detail. */

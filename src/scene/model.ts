@@ -1,6 +1,11 @@
-import { mat4d } from 'wgpu-matrix';
 import { within } from '../errors.js';
-import { type CameraData, type Image, type ModelData, TEXTURE_SLOTS } from '../formats/model-data.js';
+import {
+  type CameraData,
+  type Image,
+  type MaterialData,
+  type ModelData,
+  TEXTURE_SLOTS,
+} from '../formats/model-data.js';
 import { type Bounds, type Box, boxAround, emptyBounds, includeBox } from '../geometry/bounds.js';
 import type { FirstMesh } from '../geometry/pack.js';
 import { Animated } from './animation/animated.js';
@@ -9,17 +14,19 @@ import { type DrawnPosedPart, ModelPose } from './animation/model-pose.js';
 import type { Players, PlayOptions } from './animation/players.js';
 import { AT_ROOT, Rig } from './animation/rig.js';
 import { Crowd, type CrowdOptions } from './crowd.js';
-import { Instances } from './instances.js';
 import { Light } from './lights/light.js';
 import { Material, type MaterialOptions } from './material.js';
 import { Mesh } from './mesh.js';
 import { type ModelCamera, placeCamera } from './model-cameras.js';
+import { ModelNodes } from './model-nodes.js';
 import { drawnParts, restBoxes } from './model-parts.js';
 import { ModelVariants } from './model-variants.js';
 import { handleOf, SceneNode } from './node.js';
 import type { HeldNode } from './node-table.js';
 import type { SceneStore } from './store.js';
 import { Texture } from './textures/texture.js';
+
+const MATERIALS_PER_STEP = 256;
 
 /** A model with all its decoding done. */
 export interface DecodedModel extends Omit<ModelData, 'meshCount' | 'images'> {
@@ -40,40 +47,45 @@ export class Model extends Animated {
   readonly warnings: readonly string[];
   private readonly data: Pick<ModelData, 'nodes' | 'shapes' | 'animations'>;
   private readonly boxes: Box[];
-  /** The scene's node for each of the file's. */
-  private readonly created: Int32Array;
+  private readonly nodes: ModelNodes;
   private readonly variantSet: ModelVariants;
   private readonly heldCameras: [HeldNode, CameraData][] = [];
   private madeRig: Rig | undefined;
   private pose: ModelPose | undefined;
 
-  /** @internal Adds the whole model, or throws and adds nothing. */
+  /** @internal It is empty, and no part of the scene, until `build` has ended. */
   constructor(
     private readonly store: SceneStore,
-    parent: number,
     data: DecodedModel,
   ) {
     super();
     const { nodes, shapes, animations } = data;
     this.data = { nodes, shapes, animations };
     this.boxes = restBoxes(data, data.meshes);
-    this.created = new Int32Array(nodes.parents.length);
+    this.nodes = new ModelNodes(store, this.data);
     this.warnings = data.warnings;
     this.variantSet = new ModelVariants(store, data.variants, this.meshes, this.materials);
-    const root = store.nodes.create(parent, mat4d.identity(), {});
-    this.root = handleOf(store, root);
-    try {
-      this.addResources(data);
-      const deformed = this.addNodes(root);
-      for (const [node, light] of nodes.lights)
-        this.lights.push(Light.add(store, { ...light, parent: handleOf(store, this.created[node]) }));
-      for (const [node, camera] of nodes.cameras) this.heldCameras.push([store.nodes.hold(this.created[node]), camera]);
-      if (deformed.length > 0 || animations.length > 0)
-        this.pose = new ModelPose(this.rig, root, this.created, deformed);
-    } catch (error) {
-      this.dispose();
-      throw error;
+    this.root = handleOf(store, store.nodes.createLoose());
+  }
+
+  /** @internal Frames can come between its steps, and one step shows it all. If they end early, dispose of it. */
+  *build({ textures, images, meshes, materials, animations }: DecodedModel, parent?: SceneNode): Generator<void> {
+    const { store } = this;
+    for (const { image, options } of textures) {
+      this.textures.push(new Texture(store, images[image], options));
+      yield;
     }
+    yield* Mesh.makeAll(store, meshes, this.meshes);
+    yield* this.nodes.place(SceneNode.indexIn(store, this.root));
+    if (animations.length > 0) {
+      this.madeRig = new Rig(store, this.data);
+      yield;
+    }
+    // Materials decide what the shaders hold, and each frame between them could compile others.
+    for (const material of materials)
+      if (this.materials.push(this.makeMaterial(material)) % MATERIALS_PER_STEP === 0) yield;
+    this.show(SceneNode.indexIn(store, parent));
+    yield;
   }
 
   get animations(): readonly Animation[] {
@@ -144,7 +156,7 @@ export class Model extends Animated {
   /** @internal */
   protected get players(): Players {
     const root = SceneNode.indexIn(this.store, this.root);
-    this.pose ??= new ModelPose(this.rig, root, this.created, []);
+    this.pose ??= new ModelPose(this.rig, root, this.nodes.created, []);
     return this.pose.troupe.players;
   }
 
@@ -166,62 +178,30 @@ export class Model extends Animated {
     };
   }
 
-  private addResources({ textures, images, materials, meshes }: DecodedModel): void {
-    const { store } = this;
-    for (const { image, options } of textures) this.textures.push(new Texture(store, images[image], options));
-    Mesh.makeRoom(store, meshes);
-    for (const mesh of meshes) this.meshes.push(new Mesh(store, mesh));
-    for (const { label, ...material } of materials) {
-      const options = { ...material } as MaterialOptions;
-      for (const slot of TEXTURE_SLOTS) {
-        const use = material[slot];
-        options[slot] = use && { ...use, texture: this.textures[use.texture] };
-      }
-      this.materials.push(within(label, () => new Material(store, options)));
+  private makeMaterial({ label, ...material }: MaterialData): Material {
+    const options = { ...material } as MaterialOptions;
+    for (const slot of TEXTURE_SLOTS) {
+      const use = material[slot];
+      options[slot] = use && { ...use, texture: this.textures[use.texture] };
     }
+    return within(label, () => new Material(this.store, options));
   }
 
-  /** Returns the parts that have a skin or morph targets. */
-  private addNodes(root: number) {
-    const { store, created } = this;
-    const { nodes, shapes } = this.data;
-    const table = store.nodes;
-    const parts = shapes.map((shape) =>
-      shape.map(({ mesh, material }) => ({ mesh: this.meshes[mesh], material: this.materials[material] })),
-    );
+  private show(parent: number): void {
+    const { store, meshes } = this;
+    const { nodes, animations } = this.data;
+    const { created } = this.nodes;
+    const root = SceneNode.indexIn(store, this.root);
+    store.nodes.attach(root, parent);
+    this.nodes.show(meshes, this.materials);
     const deformed: DrawnPosedPart[] = [];
-    nodes.parents.forEach((parent, i) => {
-      const matrix = nodes.matrices.subarray(i * 16, i * 16 + 16);
-      const node = table.create(parent < 0 ? root : created[parent], matrix, {
-        name: nodes.names[i],
-        extras: nodes.extras.get(i),
-      });
-      created[i] = node;
-      const shape = nodes.shapeIndices[i];
-      if (shape < 0) return;
-      const copies = nodes.copies.get(i);
-      // glTF places a skinned mesh by its joints alone.
-      const isSkinned = nodes.skins.has(i);
-      const space = isSkinned ? root : node;
-      if (!copies) table.setParts(node, parts[shape], isSkinned ? root : undefined);
-      for (let offset = 0; offset < parts[shape].length; offset++) {
-        const part = parts[shape][offset];
-        const drawnBy = copies ? table.create(space, mat4d.identity(), {}) : node;
-        const count = copies ? copies.length / 16 : 1;
-        if (copies) {
-          table.makeSet(drawnBy, part, count, copies);
-          new Instances(store, drawnBy);
-        }
-        this.variantSet.add(shapes[shape][offset], drawnBy, copies ? 0 : offset, count);
-        if (part.mesh.deformation)
-          deformed.push({
-            ...this.posedPart(i, shapes[shape][offset].mesh),
-            drawnBy,
-            offset: copies ? 0 : offset,
-            count,
-          });
-      }
+    this.nodes.forEachPart((part, node, drawnBy, offset, count) => {
+      this.variantSet.add(part, drawnBy, offset, count);
+      if (meshes[part.mesh].deformation) deformed.push({ ...this.posedPart(node, part.mesh), drawnBy, offset, count });
     });
-    return deformed;
+    for (const [node, light] of nodes.lights)
+      this.lights.push(Light.add(store, { ...light, parent: handleOf(store, created[node]) }));
+    for (const [node, camera] of nodes.cameras) this.heldCameras.push([store.nodes.hold(created[node]), camera]);
+    if (deformed.length > 0 || animations.length > 0) this.pose = new ModelPose(this.rig, root, created, deformed);
   }
 }

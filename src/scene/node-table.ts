@@ -73,6 +73,20 @@ export class NodeTable {
     return node;
   }
 
+  /** A node at the world's origin that is nobody's child, so that no walk of the scene finds it until `attach`. */
+  createLoose(): number {
+    const node = this.create(ROOT, mat4d.identity(), {});
+    this.unlink(node);
+    this.links[node * STRIDE + PREVIOUS] = node;
+    this.links[node * STRIDE + NEXT] = node;
+    return node;
+  }
+
+  attach(loose: number, parent: number): void {
+    this.link(loose, parent);
+    if (parent !== ROOT) this.moved(loose);
+  }
+
   /** Removes a node and all below it. */
   remove(top: number): void {
     this.unlink(top);
@@ -133,6 +147,22 @@ export class NodeTable {
     return nodes;
   }
 
+  /** The node after this one in a walk of the tree under `top`, depth first; or `ROOT` at its end. */
+  nextWithin(top: number, node: number): number {
+    const { links } = this;
+    let next = links[node * STRIDE + FIRST_CHILD];
+    for (let at = node; !next && at !== top; at = links[at * STRIDE + PARENT]) next = links[at * STRIDE + NEXT];
+    return next;
+  }
+
+  firstInstanceOf(node: number): number {
+    return this.links[node * STRIDE + FIRST_INSTANCE];
+  }
+
+  instanceCountOf(node: number): number {
+    return this.links[node * STRIDE + INSTANCE_COUNT];
+  }
+
   instancesOf(node: number): [first: number, count: number] {
     return [this.links[node * STRIDE + FIRST_INSTANCE], this.links[node * STRIDE + INSTANCE_COUNT]];
   }
@@ -155,8 +185,12 @@ export class NodeTable {
   bounds(top: number): Bounds {
     this.spaces.update();
     const bounds = emptyBounds();
-    for (const node of this.subtree(top))
-      this.instances.includeIn(bounds, ...this.instancesOf(node), this.sources.get(node)?.matrices);
+    let node = top;
+    do {
+      const given = this.isSet(node) ? this.sources.get(node)?.matrices : undefined;
+      this.instances.includeIn(bounds, this.firstInstanceOf(node), this.instanceCountOf(node), given);
+      node = this.nextWithin(top, node);
+    } while (node !== ROOT);
     return bounds;
   }
 
@@ -172,10 +206,9 @@ export class NodeTable {
     this.moved(node);
   }
 
-  /** Makes the node one object of the given parts, in place of what it drew. They can be pinned to a node above. */
-  setParts(node: number, parts: readonly Part[], pin?: number): void {
-    if (pin !== undefined) this.pins.set(node, pin);
-    else if (this.pins.get(node) !== node) this.pins.delete(node);
+  /** Makes the node one object of the given parts, in place of what it drew. */
+  setParts(node: number, parts: readonly Part[]): void {
+    if (this.pins.get(node) !== node) this.pins.delete(node);
     const old = this.instancesOf(node);
     const first = this.giveInstances(node, parts.length);
     for (const [i, { mesh, material }] of parts.entries()) this.instances.assign(first + i, 1, mesh, material);
@@ -183,14 +216,21 @@ export class NodeTable {
     this.instances.free(...old);
   }
 
-  /** Makes a new node a set of `count` copies, at its origin unless `matrices` places them. */
-  makeSet(node: number, { mesh, material }: Part, count: number, matrices?: ArrayLike<number>): void {
+  /** Gives a new node parts that draw nothing until they are assigned. They can be pinned to a node above. */
+  makeBlank(node: number, count: number, pin?: number): void {
+    if (pin !== undefined) this.pins.set(node, pin);
+    this.giveInstances(node, count);
+    this.placeParts(node);
+  }
+
+  /** Makes a new node a set of `count` copies, at its origin unless `matrices` places them. Without a part it is blank. */
+  makeSet(node: number, part: Part | undefined, count: number, matrices?: ArrayLike<number>): void {
     const first = this.giveInstances(node, count);
     this.links[node * STRIDE + IS_SET] = 1;
     // The copies have a space of their own, which tells them from the parts of the node's children.
     const space = this.spaceOf(node);
     space.copies = Object.assign(this.spaces.create(space, mat4d.identity()), { firstInstance: first });
-    this.instances.assign(first, count, mesh, material);
+    if (part) this.instances.assign(first, count, part.mesh, part.material);
     if (matrices) this.placeInSet(node, 0, matrices);
     else this.fill(node, IDENTITIES);
   }

@@ -154,19 +154,23 @@ export class Scene {
   async load(source: Source, options: LoadOptions = {}): Promise<Model> {
     const signal = this.signalFor(options);
     SceneNode.indexIn(this.store, options.parent);
-    const model = await this.host.loader.loadModel(
-      source,
-      { ...options, signal },
-      (data) => new Model(this.store, SceneNode.indexIn(this.store, options.parent), data),
-    );
+    const { loader } = this.host;
+    let started: Model | undefined;
     try {
+      const model = await loader.loadModel(source, { ...options, signal }, async (data) => {
+        started = new Model(this.store, data);
+        await loader.inSlices(started.build(data, options.parent), signal);
+        return started;
+      });
       await this.host.compile(this);
+      // What the caller does with a large model takes time too.
+      await loader.nextTask();
       signal.throwIfAborted();
+      return model;
     } catch (error) {
-      model.dispose();
+      started?.dispose();
       throw error;
     }
-    return model;
   }
 
   /** Adds an object or, without a mesh, a group. */

@@ -22,6 +22,8 @@ import type { SceneBindings, Updater } from './updater.js';
 /** Geometry is moved together, and so uploaded again, when holes take more than this share of it and 256 KiB. */
 const MAX_WASTE = 1 / 16;
 const MIN_WASTE_QUADS = 2 ** 14;
+/** A frame that someone may be watching moves about 6 MiB of it. */
+const MOVED_QUADS_PER_FRAME = 3 * 2 ** 17;
 
 /** All that a scene keeps on the GPU, and the counts that size a frame's work. */
 export class SceneStore {
@@ -116,7 +118,7 @@ export class SceneStore {
   get isChanging(): boolean {
     this.spaces.update();
     for (const updater of this.updaters) if (updater.isDue) return true;
-    return this.heaps.changed;
+    return this.heaps.changed || this.isWasteful;
   }
 
   /** Lets what runs in every frame run once more, and then not until the function that it returns is called. */
@@ -135,9 +137,7 @@ export class SceneStore {
   /** Records the upload of what has changed, and the passes that write the scene, in the open frame. */
   flush(): SceneBindings {
     this.spaces.update();
-    // Meshes move when their levels of detail arrive, and leave holes that the next, larger ones seldom fit.
-    const { wasted, end } = this.geometry.allocator;
-    if (this.lodQueue.pending === 0 && wasted > Math.max(end * MAX_WASTE, MIN_WASTE_QUADS)) this.compactGeometry();
+    if (this.isWasteful) this.compactGeometry(this.holds > 0 ? Infinity : MOVED_QUADS_PER_FRAME);
     this.past.update(this.isChanging);
     const buffers = this.heaps.flush();
     const scene = { ...buffers, textures: this.atlas.flush(buffers.tables) };
@@ -159,12 +159,26 @@ export class SceneStore {
     for (const maps of this.environments) maps.dispose();
   }
 
-  private compactGeometry(): void {
+  /** Meshes move when their levels of detail arrive, and leave holes that the next, larger ones seldom fit. */
+  private get isWasteful(): boolean {
+    const { wasted, end } = this.geometry.allocator;
+    return this.lodQueue.pending === 0 && wasted > Math.max(end * MAX_WASTE, MIN_WASTE_QUADS);
+  }
+
+  /** Moves meshes down, the lowest first, until it has moved `budget` quads. */
+  private compactGeometry(budget = Infinity): void {
+    const { allocator } = this.geometry;
+    allocator.reset(allocator.end);
     let end = 0;
+    let moved = 0;
     for (const mesh of [...this.meshes.values()].sort((a, b) => a.placement.address - b.placement.address)) {
-      if (mesh.placement.address > end) mesh.moveTo(end);
-      end += mesh.placement.quads;
+      const { address, quads } = mesh.placement;
+      if (address > end && moved < budget) {
+        mesh.moveTo(end);
+        moved += quads;
+      } else if (address > end) allocator.free(end, address - end);
+      end = mesh.placement.address + quads;
     }
-    this.geometry.allocator.reset(end);
+    if (end < allocator.end) allocator.free(end, allocator.end - end);
   }
 }

@@ -38,7 +38,7 @@ export function readNodes(
     matrices: new Float64Array(order.length * 16),
     shapeIndices: new Int32Array(order.length),
     names: [],
-    extras: new Map(),
+    extras: [],
     copies: new Map(),
     skins: new Map(),
     lights: new Map(),
@@ -59,7 +59,7 @@ export function readNodes(
   });
   nodes.forEach((node, at) => {
     data.names.push(typeof node.name === 'string' ? node.name : undefined);
-    if (node.extras !== undefined) data.extras.set(at, node.extras);
+    data.extras.push(node.extras);
     within(`node ${order[at]}`, () => {
       const { matrix, translation: position, rotation, scale } = node;
       toMatrix({ matrix, position, rotation, scale }, data.matrices.subarray(at * 16, at * 16 + 16));

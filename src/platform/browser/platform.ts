@@ -27,6 +27,12 @@ export const platform: Platform = {
       colorSpaceConversion: 'none',
     }),
 
+  nextTask() {
+    const { port1, port2 } = new MessageChannel();
+    port2.postMessage(null);
+    return new Promise((resolve) => (port1.onmessage = resolve)).finally(() => port1.close());
+  },
+
   spawnWorker(onMessage, onError) {
     const worker = new Worker(new URL('./worker.js', import.meta.url), { type: 'module' });
     worker.onmessage = ({ data }) => onMessage(data);

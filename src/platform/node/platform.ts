@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { setImmediate } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import type { Platform } from '../platform.js';
@@ -8,6 +9,7 @@ import { read } from './files.js';
 export const platform: Platform = {
   read,
   openAdapter,
+  nextTask: setImmediate,
 
   get cores() {
     return availableParallelism();

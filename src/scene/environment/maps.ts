@@ -1,4 +1,4 @@
-import { PATCHES, type Panorama, packPanorama } from '../../formats/panorama.js';
+import { PATCHES, type Panorama } from '../../formats/panorama.js';
 import { viewOf } from '../../gpu/bind-groups.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { type ComputeProgram, reads, readsTexture, sampler, writesTexture } from '../../gpu/program.js';
@@ -9,7 +9,7 @@ import { Directions } from './directions.js';
 import panoramaSource from './panorama.wgsl';
 import source from './prefilter.wgsl';
 import { mendSeams } from './seams.js';
-import { studio } from './studio.js';
+import { studioPanorama } from './studio.js';
 
 const CUBE_SIDE = 256;
 const CUBE_LEVELS = 5;
@@ -34,7 +34,7 @@ export function smoothSampler({ device }: Gpu): GPUSampler {
 }
 
 export function studioMaps(gpu: Gpu): EnvironmentMaps {
-  return new EnvironmentMaps(gpu, packPanorama(studio()));
+  return new EnvironmentMaps(gpu, studioPanorama());
 }
 
 /** A panorama on the GPU: as it is, for the sky, and as a cube with a level for each roughness. */

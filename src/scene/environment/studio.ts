@@ -1,6 +1,6 @@
 // The built-in environment: a pale dome over a darker floor, with soft boxes for glossy things to reflect.
 import { vec3d } from 'wgpu-matrix';
-import { directionAt } from '../../formats/panorama.js';
+import { directionAt, type Panorama, packPanorama } from '../../formats/panorama.js';
 import type { RadianceImage } from '../../formats/radiance.js';
 
 const [WIDTH, HEIGHT] = [256, 128];
@@ -24,7 +24,15 @@ function smoothstep(low: number, high: number, value: number): number {
   return share * share * (3 - 2 * share);
 }
 
-export function studio(): RadianceImage {
+let packed: Panorama | undefined;
+
+/** The first call takes some tens of milliseconds. */
+export function studioPanorama(): Panorama {
+  packed ??= packPanorama(studio());
+  return packed;
+}
+
+function studio(): RadianceImage {
   const data = new Float32Array(WIDTH * HEIGHT * 3);
   for (let i = 0; i < WIDTH * HEIGHT; i++) {
     const direction = directionAt(((i % WIDTH) + 0.5) / WIDTH, (Math.floor(i / WIDTH) + 0.5) / HEIGHT);
