@@ -71,7 +71,7 @@ export async function render(file: string, options: RenderOptions): Promise<void
     });
     const started = performance.now();
     const demo = file.startsWith('demo:') ? DEMOS.get(file.slice('demo:'.length)) : undefined;
-    const suggested = demo?.(scene);
+    const suggested = demo?.build(scene);
     if (options.environment !== undefined)
       scene.setLighting({ environment: await scene.loadEnvironment(options.environment), sunColor: [0, 0, 0] });
     const model = demo ? undefined : await scene.load(file, { allowExternal });

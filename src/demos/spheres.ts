@@ -1,6 +1,6 @@
-import { sphere } from '../geometry/shapes.js';
-import type { CameraChanges } from '../render/camera.js';
-import type { Scene } from '../scene/scene.js';
+import { type Bounds, type CameraChanges, type Scene, sphere } from '../api.js';
+
+export const SPHERES_BOUNDS: Bounds = { min: [-101, -7, -101], max: [101, 7, 101] };
 
 /** A disc of orbits that get slower farther out. One sphere in sixteen glows. */
 const ORBITS = /* wgsl */ `
