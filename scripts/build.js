@@ -1,5 +1,5 @@
-// Bundles src/ into dist/node and dist/browser. THIRD-PARTY.md lists what is taken from other packages.
-import { copyFile, readFile, rm } from 'node:fs/promises';
+// Bundles src/ into dist/node, dist/browser and dist/viewer. THIRD-PARTY.md lists what is taken from other packages.
+import { copyFile, cp, readFile, rm } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
@@ -53,14 +53,25 @@ const TARGETS = {
     },
     external: ['drawless', 'three/webgpu'],
   },
+  // A site of its own, which refers to nothing outside its folder.
+  viewer: {
+    platform: 'browser',
+    entryPoints: {
+      viewer: 'src/viewer/main.ts',
+      style: 'src/viewer/styles/index.css',
+      worker: 'src/platform/browser/worker.ts',
+    },
+    alias: { drawless: './src/browser.ts', 'drawless/controls': './src/controls/index.ts' },
+    plugins: [emscripten],
+    minify: true,
+  },
 };
 
-for (const [platform, options] of Object.entries(TARGETS)) {
-  const outdir = `dist/${platform}`;
+for (const [target, options] of Object.entries(TARGETS)) {
+  const outdir = `dist/${target}`;
   await rm(outdir, { recursive: true, force: true });
   await build({
-    ...options,
-    platform,
+    platform: target,
     outdir,
     bundle: true,
     splitting: true,
@@ -70,6 +81,9 @@ for (const [platform, options] of Object.entries(TARGETS)) {
     define: { VERSION: JSON.stringify(version) },
     plugins: [emscripten, besideCore],
     logLevel: 'warning',
+    ...options,
   });
   for (const [name, source] of Object.entries(WASM)) await copyFile(source, `${outdir}/${name}`);
 }
+await cp('src/viewer/static', 'dist/viewer', { recursive: true });
+await copyFile('THIRD-PARTY.md', 'dist/viewer/THIRD-PARTY.md');

@@ -8,6 +8,7 @@ import { info } from './info.js';
 import { notify, print, printError } from './output.js';
 import * as parse from './parse.js';
 import { type RenderOptions, render } from './render.js';
+import { type ViewOptions, view } from './view/view.js';
 
 declare const VERSION: string;
 
@@ -16,6 +17,11 @@ const choice = (flags: string, description: string, choices: readonly string[]) 
 const JSON_OPTION = ['--json', 'print one JSON object, and nothing else, on standard output'] as const;
 const EXTERNAL_OPTION = ['--allow-external', 'let the model read outside its folder, and from the network'] as const;
 const demoNames = [...DEMOS.keys()].map((name) => `demo:${name}`);
+
+function checkDemo(file: string | undefined, command: Command): void {
+  if (file?.startsWith('demo:') && !demoNames.includes(file))
+    command.error(`error: there is no ${file}; the demos are ${demoNames.join(', ')}`);
+}
 
 const program = new Command('drawless')
   .description('A GPU-driven 3D renderer.')
@@ -89,12 +95,26 @@ program
   .option(...EXTERNAL_OPTION)
   .option(...JSON_OPTION)
   .action((file: string, options: RenderOptions, command: Command) => {
-    if (file.startsWith('demo:') && !demoNames.includes(file)) {
-      command.error(`error: there is no ${file}; the demos are ${demoNames.join(', ')}`);
-    }
+    checkDemo(file, command);
     if (options.eye && String(options.eye) === String(options.target))
       command.error('error: --eye and --target must differ');
     return render(file, options);
+  });
+
+program
+  .command('view')
+  .description('inspect a model in your browser; prints its URL, and serves until Ctrl+C')
+  .argument('[file]', `a glTF or GLB file or URL, or ${demoNames.join(', ')}; without it, the gallery`)
+  .option(
+    '--port <number>',
+    'on loopback (default: any that is free)',
+    parse.number('a whole number from 0 to 65535', (x) => Number.isInteger(x) && x >= 0 && x <= 65535),
+  )
+  .option('--no-open', 'do not start a browser')
+  .option(EXTERNAL_OPTION[0], 'also serve the files that the model refers to outside its folder')
+  .action((file: string | undefined, options: ViewOptions, command: Command) => {
+    checkDemo(file, command);
+    return view(file, options);
   });
 
 program
