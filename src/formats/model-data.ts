@@ -128,6 +128,8 @@ export interface MeshSource {
   jointCount?: number;
   /** Only where an animation weights them. */
   targets?: DeformationData['targets'];
+  /** Whether a set draws it. */
+  hasCopies?: true;
   /** A glTF primitive mode. */
   mode: number;
 }

@@ -6,7 +6,7 @@ export type Topology = keyof typeof CORNERS;
 
 /** A mesh as plain arrays. Front faces wind counter-clockwise. */
 export interface MeshData {
-  /** x, y, z for each vertex, in single precision: put a distant mesh's offset in its node. */
+  /** x, y, z for each vertex. Far from the origin they keep their detail, unless they are a Float32Array. */
   positions: ArrayLike<number>;
   /** Without indices, the vertices are taken in order. */
   indices?: ArrayLike<number>;

@@ -1,11 +1,12 @@
 import { type BaseMesh, buildBaseMesh } from './base-mesh.js';
-import { type Box, boxAround, radiusOf } from './bounds.js';
+import { type Box, boxAround, radiusOf, type Vec3 } from './bounds.js';
 import { type Deformation, type DeformationData, packDeformation } from './deformation.js';
 import { Cluster, clustersUnder, Directory, Level, LodBounds, RUN_TRIANGLES, TREE_FAN, treeHeight } from './layout.js';
 import { buildLevels, quickLevels } from './lod/levels.js';
 import { smoothed } from './lod/smooth.js';
 import { enclose, type LodCluster, type LodSphere } from './lod/spheres.js';
 import { checkMesh, type MeshData, type Topology } from './mesh-data.js';
+import { FAR_FOR_DOUBLES, recenter } from './origin.js';
 import { ClusterPacker } from './pack-cluster.js';
 import { highHalfAbove } from './quantize.js';
 import { scratch } from './scratch.js';
@@ -52,15 +53,27 @@ export interface FirstMesh {
   packed: PackedMesh;
   base?: StoredMesh;
   deformation?: Deformation;
+  /** What its stored positions are relative to; see origin.ts. */
+  origin?: Vec3;
 }
 
-/** Checks a mesh, and packs its full detail under a rough root. */
-export function packMesh(data: MeshData, deforming?: DeformationData): FirstMesh {
-  const mesh = checkMesh(data);
+/** Checks a mesh, and packs its full detail under a rough root. One that is `far` out gets an origin, unless it deforms. */
+export function packMesh(
+  data: MeshData,
+  deforming?: DeformationData,
+  far = data?.positions instanceof Float32Array ? Infinity : FAR_FOR_DOUBLES,
+): FirstMesh {
+  const { origin, positions } = (deforming ? undefined : recenter(data?.positions, far)) ?? {};
+  const mesh = checkMesh(positions ? { ...data, positions } : data);
   const { deformation, columns } = deforming ? packDeformation(mesh.positions, deforming) : {};
   const base = buildBaseMesh(mesh, columns);
   const worthLevels = base.topology === 'triangles' && base.indices.length > MAX_PLAIN_TRIANGLES * 3;
-  return { packed: pack(base, quickLevels(base)), base: worthLevels ? storeMesh(base) : undefined, deformation };
+  return {
+    packed: pack(base, quickLevels(base)),
+    base: worthLevels ? storeMesh(base) : undefined,
+    deformation,
+    origin,
+  };
 }
 
 export function packWithLevels(stored: StoredMesh): PackedMesh {

@@ -7,6 +7,7 @@ import { packPanorama } from '../formats/panorama.js';
 import { readRadiance } from '../formats/radiance.js';
 import { readWasmWith } from '../formats/wasm.js';
 import { geometryReady } from '../geometry/base-mesh.js';
+import { FAR_FOR_FLOATS } from '../geometry/origin.js';
 import { type FirstMesh, packMesh, packWithLevels } from '../geometry/pack.js';
 import { box, cylinder, sphere, torus } from '../geometry/shapes.js';
 import type { StoredMesh } from '../geometry/stored-mesh.js';
@@ -72,7 +73,7 @@ const tasks = {
     const packed: FirstMesh[] = [];
     for (const source of unbundle(sources)) {
       try {
-        packed.push(packMesh(...(await finishMesh(source))));
+        packed.push(packMesh(...(await finishMesh(source)), source.hasCopies ? Infinity : FAR_FOR_FLOATS));
       } catch (error) {
         throw locateInFile(source.label, error);
       }

@@ -91,7 +91,7 @@ export class Instances extends SceneNode {
   /** Gives all copies, or a range of them, another mesh. Without a material each keeps the one it has. */
   override setMesh(mesh: Mesh, material?: Material, range: InstanceRange = {}): void {
     this.table.assign(this.index, ...checkRange(range, this.count), {
-      mesh: checkHandle('mesh', mesh, Mesh, this.store),
+      mesh: checkHandle('mesh', mesh, Mesh, this.store).checkForSet(),
       material: material && checkMaterial(this.store, material),
     });
   }

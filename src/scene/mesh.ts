@@ -1,4 +1,5 @@
 import { invalid } from '../check.js';
+import type { Vec3 } from '../geometry/bounds.js';
 import { Level, treeHeight } from '../geometry/layout.js';
 import type { MeshData } from '../geometry/mesh-data.js';
 import { type Counts, type FirstMesh, type MeshSummary, type PackedMesh, packMesh } from '../geometry/pack.js';
@@ -10,6 +11,9 @@ import type { SceneStore } from './store.js';
 const ROOM_FOR_LEVELS = 2.25;
 /** 512 MiB, since browsers refuse arrays of a few times that. */
 const MAX_ROOM_FOR_LEVELS = 2 ** 25;
+
+const TOO_FAR_FOR_SETS =
+  'Instances cannot draw a mesh that lies far from its own origin: move its positions near that, and the offset into the transforms';
 
 /** Where a packed mesh's two parts are: its levels in `tables`, and the rest in `geometry`. */
 interface Placement {
@@ -29,11 +33,14 @@ export class Mesh extends Shared {
   placement: Placement;
   /** @internal It follows the mesh's record in the tables. */
   readonly deformation: { address: number; jointCount: number; targetCount: number } | undefined;
+  /** @internal What its stored positions are relative to, if they were far out. Only nodes and crowds allow for it. */
+  origin: Vec3 | undefined;
   private readonly recordQuads: number;
 
   /** @internal */
-  constructor(store: SceneStore, { packed, base, deformation }: FirstMesh) {
+  constructor(store: SceneStore, { packed, base, deformation, origin }: FirstMesh) {
     super(store, 'mesh');
+    this.origin = origin;
     this.recordQuads = MeshRecord.quads + (deformation?.words.length ?? 0) / 4;
     this.address = store.tables.allocate(this.recordQuads);
     if (deformation) {
@@ -79,9 +86,20 @@ export class Mesh extends Shared {
   update(data: MeshData): void {
     this.check();
     if (this.deformation) throw invalid('A mesh with a skin or animated morph targets cannot be updated');
-    const { packed, base } = packMesh(data);
+    const { nodes, lodQueue } = this.store;
+    const { packed, base, origin } = packMesh(data);
+    const moved = String(origin) === String(this.origin) ? [] : nodes.usersOf(this);
+    if (moved.some((node) => nodes.isSet(node))) throw invalid(TOO_FAR_FOR_SETS);
     this.takeLevels(packed, base !== undefined);
-    if (base) this.store.lodQueue.add(this, base);
+    this.origin = origin;
+    for (const node of moved) nodes.placeParts(node);
+    if (base) lodQueue.add(this, base);
+  }
+
+  /** @internal */
+  checkForSet(): this {
+    if (this.origin) throw invalid(TOO_FAR_FOR_SETS);
+    return this;
   }
 
   /** @internal */

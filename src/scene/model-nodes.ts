@@ -21,6 +21,7 @@ export class ModelNodes {
   constructor(
     private readonly store: SceneStore,
     private readonly data: Pick<ModelData, 'nodes' | 'shapes'>,
+    private readonly meshes: readonly Mesh[],
   ) {
     this.created = new Int32Array(data.nodes.parents.length);
   }
@@ -34,10 +35,10 @@ export class ModelNodes {
     }
   }
 
-  show(meshes: readonly Mesh[], materials: readonly Material[]): void {
+  show(materials: readonly Material[]): void {
     const { nodes, instances } = this.store;
     this.forEachPart(({ mesh, material }, _, drawnBy, offset, count) =>
-      instances.assign(nodes.firstInstanceOf(drawnBy) + offset, count, meshes[mesh], materials[material]),
+      instances.assign(nodes.firstInstanceOf(drawnBy) + offset, count, this.meshes[mesh], materials[material]),
     );
   }
 
@@ -67,7 +68,11 @@ export class ModelNodes {
     // glTF places a skinned mesh by its joints alone.
     const pin = nodes.skins.has(node) ? root : undefined;
     if (!copies) {
-      table.makeBlank(created[node], parts.length, pin);
+      table.makeBlank(
+        created[node],
+        parts.map(({ mesh }) => this.meshes[mesh]),
+        pin,
+      );
       return;
     }
     const sets = parts.map(() => {

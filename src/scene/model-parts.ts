@@ -1,6 +1,6 @@
-import { mat4d } from 'wgpu-matrix';
+import { mat4d, vec3d } from 'wgpu-matrix';
 import { type ModelData, type PartData, type SkinData, worldMatrices } from '../formats/model-data.js';
-import type { Box } from '../geometry/bounds.js';
+import type { Box, Vec3 } from '../geometry/bounds.js';
 import { skinnedBox } from '../geometry/deformation.js';
 import type { FirstMesh } from '../geometry/pack.js';
 
@@ -27,7 +27,10 @@ export function* drawnParts({ nodes, shapes }: Pick<ModelData, 'nodes' | 'shapes
 
 /** The box of each mesh at rest. A skinned mesh is drawn with one skin only, so its box is in the model's space. */
 export function restBoxes({ nodes, shapes }: Pick<ModelData, 'nodes' | 'shapes'>, meshes: FirstMesh[]): Box[] {
-  const boxes = meshes.map(({ packed }): Box => packed.summary);
+  const boxes = meshes.map(
+    ({ packed: { summary }, origin }): Box =>
+      origin ? { ...summary, center: [...vec3d.add(summary.center, origin)] as Vec3 } : summary,
+  );
   const worlds = nodes.skins.size > 0 ? worldMatrices(nodes) : [];
   const done = new Set<number>();
   const jointsOf = new Map<SkinData, Float64Array[]>();

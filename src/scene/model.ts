@@ -7,6 +7,7 @@ import {
   TEXTURE_SLOTS,
 } from '../formats/model-data.js';
 import { type Bounds, type Box, boxAround, emptyBounds, includeBox } from '../geometry/bounds.js';
+import { fromOrigin } from '../geometry/origin.js';
 import type { FirstMesh } from '../geometry/pack.js';
 import { Animated } from './animation/animated.js';
 import type { Animation } from './animation/clips.js';
@@ -62,7 +63,7 @@ export class Model extends Animated {
     const { nodes, shapes, animations } = data;
     this.data = { nodes, shapes, animations };
     this.boxes = restBoxes(data, data.meshes);
-    this.nodes = new ModelNodes(store, this.data);
+    this.nodes = new ModelNodes(store, this.data, this.meshes);
     this.warnings = data.warnings;
     this.variantSet = new ModelVariants(store, data.variants, this.meshes, this.materials);
     this.root = handleOf(store, store.nodes.createLoose());
@@ -140,7 +141,10 @@ export class Model extends Animated {
       const bounds = emptyBounds();
       includeBox(bounds, this.boxes[mesh], modelFromPart);
       const box = bounds.min[0] < Infinity ? boxAround(bounds) : this.boxes[mesh];
-      const fixture = rig.fixtureOf(this.data.nodes.skins.has(node) ? -1 : node, matrix);
+      const fixture = rig.fixtureOf(
+        this.data.nodes.skins.has(node) ? -1 : node,
+        fromOrigin(matrix, this.meshes[mesh].origin),
+      );
       return { ...this.posedPart(node, mesh), material: this.variantSet.materialOf(part), fixture, box };
     });
     return new Crowd(rig, parts, options);
@@ -193,7 +197,7 @@ export class Model extends Animated {
     const { created } = this.nodes;
     const root = SceneNode.indexIn(store, this.root);
     store.nodes.attach(root, parent);
-    this.nodes.show(meshes, this.materials);
+    this.nodes.show(this.materials);
     const deformed: DrawnPosedPart[] = [];
     this.nodes.forEachPart((part, node, drawnBy, offset, count) => {
       this.variantSet.add(part, drawnBy, offset, count);

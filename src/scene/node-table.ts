@@ -1,5 +1,6 @@
 import { mat4d } from 'wgpu-matrix';
 import { type Bounds, emptyBounds } from '../geometry/bounds.js';
+import { fromOrigin } from '../geometry/origin.js';
 import type { InstanceTable } from './instance-table.js';
 import type { Material } from './material.js';
 import type { Mesh } from './mesh.js';
@@ -23,6 +24,7 @@ const STRIDE = 8;
 
 const IDENTITIES = Float32Array.from({ length: 256 * 16 }, (_, i) => Number((i % 16) % 5 === 0));
 
+const IDENTITY = mat4d.identity<Float64Array>();
 const ZEROS = new Float32Array(IDENTITIES.length);
 
 export interface Part {
@@ -194,6 +196,15 @@ export class NodeTable {
     return bounds;
   }
 
+  /** The nodes that draw a mesh. It looks at every instance. */
+  usersOf(mesh: Mesh): number[] {
+    return this.subtree(ROOT).filter((node) => {
+      const [first, count] = this.instancesOf(node);
+      for (let i = first; i < first + count; i++) if (this.instances.meshOf(i) === mesh) return true;
+      return false;
+    });
+  }
+
   setMatrix(node: number, matrix: Float64Array): void {
     if (matrix.every((value, i) => value === this.matrices[node * 16 + i])) return;
     this.matrices.set(matrix, node * 16);
@@ -216,11 +227,11 @@ export class NodeTable {
     this.instances.free(...old);
   }
 
-  /** Gives a new node parts that draw nothing until they are assigned. They can be pinned to a node above. */
-  makeBlank(node: number, count: number, pin?: number): void {
+  /** Gives a new node parts that draw nothing until they are assigned these meshes. They can be pinned to a node above. */
+  makeBlank(node: number, meshes: readonly Mesh[], pin?: number): void {
     if (pin !== undefined) this.pins.set(node, pin);
-    this.giveInstances(node, count);
-    this.placeParts(node);
+    this.giveInstances(node, meshes.length);
+    this.placeParts(node, meshes);
   }
 
   /** Makes a new node a set of `count` copies, at its origin unless `matrices` places them. Without a part it is blank. */
@@ -282,13 +293,17 @@ export class NodeTable {
     if (space) this.spaces.move(space, this.spaceOf(this.parentOf(node)), this.matrixOf(node));
   }
 
-  private placeParts(node: number): void {
+  /** Blank parts need to be told their `meshes`. */
+  placeParts(node: number, meshes?: readonly Mesh[]): void {
     const [first, count] = this.instancesOf(node);
     if (count === 0) return;
     const pin = this.pins.get(node);
     const space = this.spaceOf(pin ?? this.parentOf(node));
-    const matrix = pin === undefined ? this.matrixOf(node) : IDENTITIES.subarray(0, 16);
-    for (let i = first; i < first + count; i++) this.instances.place(i, space, matrix);
+    const matrix = pin === undefined ? this.matrixOf(node) : IDENTITY;
+    for (let i = 0; i < count; i++) {
+      const mesh = meshes?.[i] ?? this.instances.meshOf(first + i);
+      this.instances.place(first + i, space, fromOrigin(matrix, mesh?.origin));
+    }
   }
 
   spaceOf(node: number): Space {

@@ -185,6 +185,7 @@ export class Scene {
 
   /** Adds `count` copies of a mesh, which are then placed in bulk. */
   addInstances(options: InstancesOptions): Instances {
+    if (options?.mesh instanceof Mesh) options.mesh.checkForSet();
     return addInstances(this.store, options);
   }
 

@@ -43,6 +43,7 @@ export interface Pose {
   jointCount?: number;
   /** How many morph targets are animated: all or none. */
   targetCount: number;
+  hasCopies?: true;
 }
 
 export function readPrimitive(
@@ -50,11 +51,12 @@ export function readPrimitive(
   primitive: GLTF.IMeshPrimitive,
   label: string,
   attributes: Attribute[],
-  { weights, jointCount, targetCount }: Pose,
+  { weights, jointCount, targetCount, hasCopies }: Pose,
 ): MeshSource {
   const source: MeshSource = {
     label,
     jointCount,
+    hasCopies,
     data: {},
     mode: checkInteger('mode', primitive.mode ?? TRIANGLES, 0, 6),
   };

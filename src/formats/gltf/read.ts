@@ -5,7 +5,7 @@ import { Accessors } from './accessors.js';
 import { targetCountOf } from './animations.js';
 import { openBuffers, type ReadUri } from './buffers.js';
 import { openContainer } from './container.js';
-import { broken, checkCompatibility, entry, type Json, list } from './document.js';
+import { broken, checkCompatibility, entry, extension, type Json, list } from './document.js';
 import { drawsAnything } from './finish-mesh.js';
 import { chooseUvSets, readMaterial, TextureList, uvSetsReadBy } from './materials.js';
 import { readNodes } from './nodes.js';
@@ -62,6 +62,7 @@ class PartReader {
   readonly warnings: string[] = [];
   private readonly shapeByKey = new Map<number | string | undefined, number>();
   private readonly materialByKey = new Map<string, number>();
+  private readonly meshesWithCopies: Set<number | undefined>;
   private readonly uvSetsByMaterial = new Map<number | undefined, number[]>();
 
   constructor(
@@ -71,11 +72,14 @@ class PartReader {
   ) {
     this.textures = new TextureList(json);
     this.variants = readVariantNames(json);
+    const withCopies = list(json.nodes, 'nodes').filter((node) => node && extension(node, 'EXT_mesh_gpu_instancing'));
+    this.meshesWithCopies = new Set(withCopies.map(({ mesh }) => mesh));
   }
 
   shapeOf(node: GLTF.INode, isMorphed: boolean): number {
     const mesh = entry(this.json.meshes, node.mesh, 'mesh');
     const weights = node.weights ?? mesh.weights ?? [];
+    const hasCopies = this.meshesWithCopies.has(node.mesh) || undefined;
     const key =
       node.weights || isMorphed || node.skin !== undefined
         ? `${node.mesh} ${weights} ${isMorphed} ${node.skin}`
@@ -87,7 +91,9 @@ class PartReader {
       const targetCount = isMorphed ? targetCountOf(this.json, node) : 0;
       mesh.primitives.forEach((primitive, i) => {
         const label = `mesh ${node.mesh}, primitive ${i}`;
-        const part = within(label, () => this.readPart(primitive, label, { weights, jointCount, targetCount }));
+        const part = within(label, () =>
+          this.readPart(primitive, label, { weights, jointCount, targetCount, hasCopies }),
+        );
         if (part) parts.push(part);
       });
       this.shapeByKey.set(key, this.shapes.push(parts) - 1);

@@ -1,6 +1,8 @@
 import { mat4d } from 'wgpu-matrix';
 import { DrawlessError } from '../../errors.js';
 import type { ModelData, SkinData } from '../../formats/model-data.js';
+import type { Vec3 } from '../../geometry/bounds.js';
+import { FAR_FOR_DOUBLES, fromOrigin } from '../../geometry/origin.js';
 import { MAX_LINKS } from '../layout.js';
 import { Shared } from '../shared.js';
 import type { SceneStore } from '../store.js';
@@ -27,6 +29,8 @@ export class Rig extends Shared {
   readonly clips: Clips;
   /** The model's index of each node that moves, parents first. */
   readonly moving: number[] = [];
+  /** By place in `moving`, the translations that never change and are too long for floats. The GPU's nodes are without them. */
+  readonly offsets = new Map<number, Vec3>();
   /** The address of the first, and how many there are. */
   readonly nodes: number[];
   readonly joints: number[];
@@ -68,11 +72,22 @@ export class Rig extends Shared {
       tables.free(this.nodes[0], this.quads);
       throw error;
     }
+    const slides = new Set(
+      animations.flatMap(({ channels }) => channels.flatMap(({ node, path }) => (path === 'translation' ? node : []))),
+    );
     for (const [i, node] of this.moving.entries()) {
       const { node: above, nodeFromLocal } = this.fixtureOf(nodes.parents[node]);
       const { translation, rotation, scale } = nodes.rests.get(node) ?? {};
-      const record = { aboveFromParent: rowsOf(nodeFromLocal), above, channels: this.clips.channelsOf(node) };
-      RigNode.write(tables, this.nodes[0] + i * RigNode.quads, { ...record, translation, rotation, scale });
+      const isFar = !slides.has(node) && translation?.some((value) => Math.abs(value) >= FAR_FOR_DOUBLES);
+      if (isFar) this.offsets.set(i, translation as Vec3);
+      const aboveFromParent = rowsOf(fromOrigin(nodeFromLocal, this.offsets.get(i)));
+      const record = { aboveFromParent, above, channels: this.clips.channelsOf(node) };
+      RigNode.write(tables, this.nodes[0] + i * RigNode.quads, {
+        ...record,
+        translation: isFar ? [0, 0, 0] : translation,
+        rotation,
+        scale,
+      });
     }
     for (const [i, { node, jointFromMesh }] of joints.entries())
       this.writeFixture(this.joints[0] + i * Fixture.quads, this.fixtureOf(node, jointFromMesh));
