@@ -102,7 +102,7 @@ export class App implements Opener {
     let stage: Stage | undefined;
     try {
       stage = new Stage(this.renderer, settingsFor(this.preferences.get()));
-      const content = await load(stage.scene, request, { signal, onProgress });
+      const content = await load(stage, request, { signal, onProgress });
       signal.throwIfAborted();
       // A copy, which leaves the old workspace's listeners behind.
       const preferences = new Value(this.preferences.get());

@@ -11,6 +11,8 @@ export interface Preferences extends Pick<ViewSettings, 'edges' | 'shadows' | 'o
   /** An .hdr or .exr file. */
   image: File | undefined;
   environmentRotation: number;
+  /** The most pixels of the picture for each of CSS. */
+  maxPixelRatio: number;
   hasFourViews: boolean;
   panel: Panel | undefined;
   /** Beside the picture. On a narrow screen the tree is a panel like the others. */
@@ -20,7 +22,7 @@ export interface Preferences extends Pick<ViewSettings, 'edges' | 'shadows' | 'o
 /** As in styles/narrow.css. */
 export const NARROW = matchMedia('(max-width: 900px)');
 
-/** A driver that runs on the CPU starts without effects, so that it stays usable. */
+/** A driver that runs on the CPU starts without effects and with fewer pixels, so that it stays usable. */
 export function defaultPreferences({ adapter: { software } }: Renderer): Preferences {
   return {
     edges: false,
@@ -33,6 +35,7 @@ export function defaultPreferences({ adapter: { software } }: Renderer): Prefere
     environment: 'studio',
     image: undefined,
     environmentRotation: 0,
+    maxPixelRatio: software ? 1 : 2,
     hasFourViews: false,
     panel: NARROW.matches ? undefined : 'details',
     hasTree: true,

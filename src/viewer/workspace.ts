@@ -1,4 +1,4 @@
-import type { CameraChanges, Viewport } from 'drawless';
+import type { View } from 'drawless';
 import type { Actions } from './commands.js';
 import type { Content } from './open/load.js';
 import { sidebar } from './panels/sidebar.js';
@@ -18,9 +18,9 @@ import { describeSwitches, Tuning } from './tools/tuning.js';
 import { turntable } from './tools/turntable.js';
 import { h } from './ui/dom.js';
 import { derive, either, field, Value } from './ui/value.js';
+import { mix } from './vectors.js';
 
-const DEMO_ASPECT = 1.25;
-const MAX_FOV = 80;
+const DEMO_ASPECT = 1.3;
 
 /** What the panels show and change. */
 export type Tools = ReturnType<typeof makeTools>;
@@ -79,8 +79,9 @@ export class Workspace {
   start(): void {
     const { stage, content, preferences } = this.tools;
     const [view] = stage.views;
-    stage.start();
-    if (content.camera) view.setCamera(fitted(content.camera, view.area));
+    view.setCamera(content.camera);
+    field(preferences, 'maxPixelRatio').watch((ratio) => stage.start(ratio));
+    if (content.camera) stepBack(view);
     else view.frame(content.bounds);
     field(preferences, 'hasFourViews').watch((isOn) => stage.setFourViews(isOn, content.bounds));
   }
@@ -98,19 +99,11 @@ export class Workspace {
       stage.setFlying(isOn);
       stage.canvas.focus();
     });
-    const panel = field(preferences, 'panel');
-    const isCutting = {
-      ...derive(
-        sections.list,
-        (list) => list.length > 0,
-        () => [],
-      ),
-      set(isOn: boolean) {
-        if (!isOn) return sections.clear();
-        sections.addAcross(1);
-        panel.set('tools');
-      },
-    };
+    const isCutting = derive(sections.isOn, Boolean, (isOn) => {
+      if (isOn && sections.list.get().length === 0) sections.addAcross(1);
+      if (isOn) field(preferences, 'panel').set('tools');
+      return isOn;
+    });
     return {
       search: () => {
         preferences.set({ ...preferences.get(), ...(NARROW.matches ? { panel: 'objects' } : { hasTree: true }) });
@@ -142,8 +135,9 @@ export class Workspace {
   }
 }
 
-/** A demo's camera is for a wide picture. In a tall one its lens widens, so that about as much fits across. */
-function fitted({ fov = 45, ...camera }: CameraChanges, { width, height }: Viewport): CameraChanges {
-  const slope = Math.tan((fov * Math.PI) / 360) * Math.max((DEMO_ASPECT * height) / width || 1, 1);
-  return { ...camera, fov: Math.min((Math.atan(slope) * 360) / Math.PI, MAX_FOV) };
+/** A demo's camera is for a wide picture. In a squarer one it steps back, so that as much fits across. */
+function stepBack(view: View): void {
+  const { camera, area } = view;
+  const aspect = Math.min(Math.max(area.width / area.height || 1, 1), DEMO_ASPECT);
+  view.setCamera({ eye: mix(camera.target, camera.eye, DEMO_ASPECT / aspect) });
 }

@@ -1,5 +1,6 @@
-import { type Bounds, type CameraChanges, DrawlessError, type LoadOptions, type Model, type Scene } from 'drawless';
+import { type Bounds, type CameraChanges, DrawlessError, type LoadOptions, type Model } from 'drawless';
 import { DEMOS } from '../../demos/demos.js';
+import type { Stage } from '../stage/stage.js';
 import { Outline } from '../tree/outline.js';
 import { nextTask } from '../tree/slices.js';
 import { fileNameOf, type OpenRequest, titleOf } from './request.js';
@@ -15,9 +16,9 @@ export interface Content {
   moves?: boolean;
 }
 
-/** Fills an empty scene. Each long step has a task of its own, so that the page stays responsive. */
+/** Fills a stage's empty scene. Each long step has a task of its own, so that the page stays responsive. */
 export async function load(
-  scene: Scene,
+  { scene, renderer }: Stage,
   request: OpenRequest,
   options: Required<Pick<LoadOptions, 'signal' | 'onProgress'>>,
 ): Promise<Content> {
@@ -26,6 +27,7 @@ export async function load(
   const demo = 'demo' in request ? demoNamed(request.demo) : undefined;
   await nextTask();
   const camera = demo?.build(scene);
+  if (demo) await renderer.compile(scene);
   if ('url' in request) models.push(await scene.load(request.url, options));
   const { paths = [], files } = 'files' in request ? request : {};
   for (const path of paths) models.push(await scene.load(path, { ...options, files }));

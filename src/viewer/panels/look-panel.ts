@@ -22,6 +22,11 @@ const TONE_MAPS: Choices<Preferences['toneMap']> = [
   ['aces', 'ACES'],
   ['none', 'None'],
 ];
+const RESOLUTIONS: Choices<number> = [
+  [0.5, 'Draft'],
+  [1, 'Standard'],
+  [2, 'Screen'],
+];
 
 /** Variants, light and effects. */
 export function lookPanel({ stage, content: { models }, preferences }: Tools): HTMLElement {
@@ -53,6 +58,7 @@ export function lookPanel({ stage, content: { models }, preferences }: Tools): H
       toggle('Shadows', option('shadows')),
       toggle('Ambient occlusion', option('occlusion')),
       toggle('Anti-aliasing', option('antialias')),
+      segments('Resolution', RESOLUTIONS, option('maxPixelRatio')),
     ),
   );
 }

@@ -16,12 +16,12 @@ export function statistics({ stage: { renderer, scene }, meter }: Tools): HTMLEl
     tried.set(reading.conditions, reading);
     // The first stays, as what the others are compared with.
     if (tried.size > MAX_COMPARED) tried.delete([...tried.keys()][1]);
-    const { instances, triangles, geometryBytes } = scene.stats;
+    const { geometryBytes } = scene.stats;
     const { name, software } = renderer.adapter;
     const { intervalMs, passes } = reading;
     const frame = facts([
-      ['Objects drawn', `${compact(reading.objects)} of ${compact(instances)}`],
-      ['Triangles drawn', `${compact(reading.triangles)} of ${compact(triangles)}`],
+      ['Objects drawn', `${compact(reading.objects)} of ${compact(reading.whole.objects)}`],
+      ['Triangles drawn', `${compact(reading.triangles)} of ${compact(reading.whole.triangles)}`],
       ['Clusters drawn', compact(reading.clusters)],
       ['Commands', whole(reading.commands)],
       ['Uploaded', `${whole(reading.uploadBytes)} bytes`],

@@ -48,13 +48,13 @@ function viewNames({ preferences }: Tools): HTMLElement {
 }
 
 /** The main figures, which lead to the rest. */
-function headline({ meter, stage, preferences }: Tools): HTMLElement {
+function headline({ meter, preferences }: Tools): HTMLElement {
   const onclick = () => field(preferences, 'panel').set('speed');
   const element = h('button.headline', { type: 'button', title: 'Show the statistics', onclick });
   const show = () => {
     const [reading, pending] = [meter.reading.get(), meter.pendingMeshes.get()];
     const parts = reading && [
-      `${compact(reading.triangles)} of ${counted(stage.scene.stats.triangles, 'triangle')}`,
+      `${compact(reading.triangles)} of ${counted(reading.whole.triangles, 'triangle')}`,
       counted(reading.commands, 'command'),
       reading.gpuMs !== undefined && `GPU ${milliseconds(reading.gpuMs)}`,
       pending > 0 && `simplifying ${counted(pending, 'mesh', 'meshes')}`,

@@ -9,6 +9,7 @@ export interface Click extends ClickDetail {
 
 /** The orthographic views beside the main one, by where each looks from. */
 export const SIDES: Record<string, Vec3> = { Top: [0, 1, 0], Front: [0, 0, 1], Right: [1, 0, 0] };
+const MAX_FOV = 179;
 
 /** A scene on a canvas, in one view or four, with their controls and the loop that draws them. */
 export class Stage {
@@ -25,6 +26,9 @@ export class Stage {
   readonly boxed = new Signal<ControlsEvents['rectangle']>();
   readonly failed = new Signal<unknown>();
   private readonly controls: Controls[] = [];
+  private maxPixelRatio: number | undefined;
+  /** The main view's height over its width, or 1 if that is more. */
+  private tallness = 1;
   private loop: Loop | undefined;
 
   /** The view is made now, so that loading compiles what these settings need. */
@@ -41,10 +45,13 @@ export class Stage {
     return this.canvas.width / this.canvas.clientWidth || 1;
   }
 
-  /** Call once the canvas is on the page, which gives it its size. */
-  start(): void {
-    this.control(this.views[0]);
+  /** Call once the canvas is on the page, which gives it its size, and again to change the ratio. */
+  start(maxPixelRatio: number): void {
+    if (!this.loop) this.control(this.views[0]);
+    if (maxPixelRatio === this.maxPixelRatio) return;
+    this.maxPixelRatio = maxPixelRatio;
     this.restartLoop();
+    this.layOut();
   }
 
   /** A loop tells of each error only once. */
@@ -53,7 +60,7 @@ export class Stage {
     this.loop?.stop();
     this.loop = startLoop(this.renderer, {
       canvas: this.canvas,
-      maxPixelRatio: this.renderer.adapter.software ? 1 : undefined,
+      maxPixelRatio: this.maxPixelRatio,
       onFrame: (seconds) => {
         this.ticked.emit(seconds - (last ?? seconds));
         last = seconds;
@@ -118,5 +125,19 @@ export class Stage {
       const [[x, width], [y, height]] = [half(canvas.width, i & 1), half(canvas.height, i >> 1)];
       view.configure({ viewport: views.length > 1 ? { x, y, width, height } : null });
     });
+    this.fitLens();
+  }
+
+  /** The lens spans the picture's shorter side, so that a panel that opens under it does not shrink the model. */
+  private fitLens(): void {
+    const [view] = this.views;
+    const { area, camera } = view;
+    if (area.width === 0 || area.height === 0) return;
+    const tallness = Math.max(area.height / area.width, 1);
+    const growth = tallness / this.tallness;
+    if (growth === 1) return;
+    const fov = Math.min((Math.atan(Math.tan((camera.fov * Math.PI) / 360) * growth) * 360) / Math.PI, MAX_FOV);
+    view.setCamera({ fov, orthoHeight: camera.orthoHeight && camera.orthoHeight * growth });
+    this.tallness = tallness;
   }
 }

@@ -8,6 +8,8 @@ export interface Reading {
   objects: number;
   clusters: number;
   triangles: number;
+  /** What there was to draw. */
+  whole: { objects: number; triangles: number };
   coarsened: boolean;
   commands: number;
   uploadBytes: number;
@@ -76,6 +78,7 @@ export class Meter {
     this.dueAt = now + SAMPLE_MS;
     this.run = { since: now, frames: 0 };
     const { commands, uploadBytes } = stage.renderer.stats;
+    const { instances, triangles } = stage.scene.stats;
     const conditions = this.conditions();
     const [passes, ...drawn] = await Promise.all([sample.passes, ...stage.views.map((view) => view.readStats())]);
     const sum = (name: 'objects' | 'clusters' | 'triangles') => drawn.reduce((total, each) => total + each[name], 0);
@@ -83,6 +86,7 @@ export class Meter {
       objects: sum('objects'),
       clusters: sum('clusters'),
       triangles: sum('triangles'),
+      whole: { objects: instances * drawn.length, triangles: triangles * drawn.length },
       coarsened: drawn.some(({ coarsened }) => coarsened),
       commands,
       uploadBytes,

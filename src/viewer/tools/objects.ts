@@ -61,6 +61,7 @@ export class Objects {
   /** Frames the selection, or else everything. */
   frame(): void {
     const { min, max } = this.bounds ?? this.content.bounds;
+    if (isEmpty({ min, max })) return;
     const room = this.bounds ? CONTEXT : 0;
     this.stage.frame({ min: mix(min, max, -room), max: mix(max, min, -room) });
   }

@@ -25,6 +25,8 @@ const CLEARANCE = 2e-4;
 /** The planes that cut the model. */
 export class Sections {
   readonly list = new Value<readonly Section[]>([]);
+  /** Off, the planes are kept and cut nothing. Any change to them turns it on. */
+  readonly isOn = new Value(false);
   readonly hasCaps = new Value(true);
   /** The one whose place is drawn in the picture. */
   readonly active = new Value<Section | undefined>(undefined);
@@ -43,7 +45,8 @@ export class Sections {
       this.add('Face', hit.normal, dot(hit.point, hit.normal) - distance(min, max) * CLEARANCE, false);
       pointer.tool.set('select');
     });
-    this.list.listen(() => this.apply());
+    this.list.listen(() => this.noteChange());
+    this.isOn.listen(() => this.apply());
     this.hasCaps.listen((caps) => stage.configure({ caps }));
     this.active.listen(() => overlay.draw());
     overlay.painters.push((pen) => this.paint(pen));
@@ -67,18 +70,19 @@ export class Sections {
     this.list.set(this.list.get().filter((each) => each !== section));
   }
 
-  clear(): void {
-    for (const section of this.list.get()) this.remove(section);
-  }
-
   private add(name: string, axis: Vec3, offset: number, isFlipped: boolean): void {
     if (this.list.get().length === MAX_SECTIONS || isEmpty(this.whole)) return;
     const reach = cornersOf(this.whole).map((corner) => dot(corner, axis));
     const range: Section['range'] = [Math.min(...reach, offset), Math.max(...reach, offset)];
     const section = { name, axis, range, offset: new Value(offset), isFlipped: new Value(isFlipped) };
-    section.offset.listen(() => this.apply());
-    section.isFlipped.listen(() => this.apply());
+    section.offset.listen(() => this.noteChange());
+    section.isFlipped.listen(() => this.noteChange());
     this.list.set([...this.list.get(), section]);
+  }
+
+  private noteChange(): void {
+    this.isOn.set(this.list.get().length > 0);
+    this.apply();
   }
 
   private apply(): void {
@@ -87,7 +91,7 @@ export class Sections {
       point: addScaled(middle, axis, offset.get() - dot(middle, axis)),
       normal: vector((i) => (isFlipped.get() ? -axis[i] : axis[i])),
     }));
-    this.stage.configure({ sections });
+    this.stage.configure({ sections: this.isOn.get() ? sections : [] });
   }
 
   /** Where the plane crosses the model's box: a line across each face that it meets. */
