@@ -41,7 +41,7 @@ export function gallery(opener: Opener): HTMLElement {
       {},
       icon('cube'),
       h('h2', {}, 'Open a glTF or GLB model'),
-      hint('Drop its file or folder here. Nothing leaves this device.'),
+      hint('Drop its file or folder. It stays on this device.'),
       h(
         'div.buttons',
         {},

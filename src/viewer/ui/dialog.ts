@@ -6,10 +6,12 @@ export function showDialog(title: string, ...children: Child[]): HTMLDialogEleme
   const close = () => dialog.close();
   const dialog: HTMLDialogElement = h(
     'dialog',
-    { ariaLabel: title, onclose: () => dialog.remove(), onclick: ({ target }) => target === dialog && close() },
+    { ariaLabel: title, onclose: () => dialog.remove() },
     h('header', {}, h('h2', {}, title), iconButton('Close', close, 'close')),
     h('div.dialog-body', {}, ...children),
   );
+  // Only the backdrop is the dialog itself.
+  dialog.addEventListener('click', ({ target }) => target === dialog && close());
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
