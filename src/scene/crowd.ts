@@ -10,6 +10,7 @@ import type { ShaderInputs } from './code/inputs.js';
 import { addInstances, type Instances, type InstancesOptions, type InstancesSource, type Which } from './instances.js';
 import type { Material } from './material.js';
 import { addNode, SceneNode } from './node.js';
+import type { StateChanges } from './object-state.js';
 
 export type CrowdOptions = Omit<InstancesOptions, 'mesh' | 'material'>;
 
@@ -26,12 +27,12 @@ export class Crowd extends Animated {
   constructor(rig: Rig, parts: (PosedPart & { material: Material })[], options: CrowdOptions) {
     super();
     const { store } = rig;
-    const { parent, name, extras, matrix, position, rotation, scale, ...placing } = options;
+    const { parent, name, extras, id, matrix, position, rotation, scale, ...placing } = options;
     this.count = checkInteger('count', options.count, 0);
     this.animations = rig.clips.animations;
     this.root = addNode(
       store,
-      { parent, name, extras, matrix, position, rotation, scale },
+      { parent, name, extras, id, matrix, position, rotation, scale },
       (node) => new SceneNode(store, node),
     );
     try {
@@ -40,7 +41,7 @@ export class Crowd extends Animated {
       const hasCode = placing.compute !== undefined;
       this.sets = parts.map(({ mesh, material }, i) =>
         addInstances(store, {
-          ...(hasCode && i > 0 ? { count: this.count } : placing),
+          ...(hasCode && i > 0 ? { count: this.count, ids: placing.ids } : placing),
           mesh,
           material,
           parent: this.root,
@@ -60,13 +61,18 @@ export class Crowd extends Animated {
     });
   }
 
-  /** These four are as on `Instances`, for whole copies of the model. */
+  /** These five are as on `Instances`, for whole copies of the model. */
   setTransforms(matrices: ArrayLike<number>, which?: Which): void {
     for (const set of this.sets) set.setTransforms(matrices, which);
   }
 
   setColors(colors: ArrayLike<number>, which?: Which): void {
     for (const set of this.sets) set.setColors(colors, which);
+  }
+
+  setState(changes: StateChanges, copies?: number | ArrayLike<number>): void {
+    if (copies === undefined) this.root.setState(changes);
+    else for (const set of this.sets) set.setState(changes, copies);
   }
 
   setSource(source: InstancesSource): void {

@@ -45,6 +45,7 @@ export class InstanceTable {
   free(first: number, count: number): void {
     if (count === 0) return;
     this.releaseParts(first, count);
+    this.store.states.release(first, count);
     for (let index = first; index < first + count; index++)
       this.store.spaces.release(this.kept[index * QUADS + ANCHOR]);
     this.kept.fill(0, first * QUADS, (first + count) * QUADS);

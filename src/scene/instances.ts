@@ -2,7 +2,9 @@ import { checkInteger, checkMatrices, checkNumbers, invalid } from '../check.js'
 import { checkBuffer, checkCount, type GpuCount, isBuffer, type ShaderInputs } from './code/inputs.js';
 import { Material } from './material.js';
 import { Mesh } from './mesh.js';
-import { addNode, checkMaterial, type NodeOptions, partOf, SceneNode } from './node.js';
+import { addNode, checkId, checkMaterial, type NodeOptions, partOf, SceneNode } from './node.js';
+import type { ObjectId } from './node-table.js';
+import { changeStates, type ObjectState, type StateChanges, stateFrom } from './object-state.js';
 import { CodeSource, type PlacingCode } from './placing/code-source.js';
 import { Follower } from './placing/follower.js';
 import { MatrixSource } from './placing/matrix-source.js';
@@ -28,6 +30,8 @@ export interface InstancesOptions extends NodeOptions, Partial<PlacingCode> {
   transforms?: ArrayLike<number> | GPUBuffer;
   /** Three numbers for each copy; see `setColors`. */
   colors?: ArrayLike<number>;
+  /** Your own key for each copy, which picking gives back. */
+  ids?: ArrayLike<ObjectId>;
 }
 
 /** Many objects in one node, each with its own transform within it. Made by `scene.addInstances`. */
@@ -56,6 +60,24 @@ export class Instances extends SceneNode {
     for (let i = 0; i < colors.length / 3; i++)
       this.store.instances.tint(first + (typeof which === 'number' ? which + i : which[i]), colors, i * 3);
     source?.invalidate();
+  }
+
+  /** With `copies`, an index or a list of them, it changes those alone. */
+  override setState(changes: StateChanges, copies?: number | ArrayLike<number>): void {
+    this.check();
+    if (copies === undefined) {
+      super.setState(changes);
+      return;
+    }
+    const list = typeof copies === 'number' ? [copies] : copies;
+    if (typeof list?.length !== 'number') throw invalid('copies must be an index or an array of them');
+    const targets = new Int32Array(list.length * 2).fill(this.index);
+    for (let i = 0; i < list.length; i++) targets[i * 2 + 1] = this.checkCopy(list[i]);
+    changeStates(this.store, changes, targets);
+  }
+
+  stateOf(copy: number): ObjectState {
+    return stateFrom(this.store.states.ofInstance(this.table.firstInstanceOf(this.index) + this.checkCopy(copy)));
   }
 
   /**
@@ -136,7 +158,11 @@ export function addInstances(store: SceneStore, options: InstancesOptions): Inst
   const source = compute !== undefined ? options : transforms && !matrices && { transforms, countFrom };
   if (!source && (countFrom || options.params || options.buffers || options.state))
     throw invalid('params, buffers, state and countFrom are for instances that the GPU places');
+  const ids = options.ids && Array.from(options.ids, (id) => checkId('Each of ids', id));
+  if (ids && ids.length !== count)
+    throw invalid(`ids must hold one for each of ${count} copies, and holds ${ids.length}`);
   return addNode(store, options, (node) => {
+    store.nodes.info[node].ids = ids;
     store.nodes.makeSet(node, part, count, matrices);
     const set = new Instances(store, node);
     if (source) set.setSource(source as InstancesSource);

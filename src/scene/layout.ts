@@ -109,6 +109,10 @@ export const State = {
 } as const;
 export const BIN_COUNT = 4;
 
+/** The first word of an object's state; see state-table.ts. Above these it has 255 times one less its opacity. */
+export const Mark = { HIDDEN: 1, XRAY: 2, SELECTED: 4 } as const;
+export const CLEARNESS_SHIFT = 8;
+
 export const Material = defineStruct('Material', {
   state: 'u32',
   /** A bit for each slot that has a texture. */

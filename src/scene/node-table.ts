@@ -6,6 +6,7 @@ import type { Material } from './material.js';
 import type { Mesh } from './mesh.js';
 import type { InstanceSource } from './placing/source.js';
 import type { Space, Spaces } from './spaces.js';
+import type { StateTable } from './state-table.js';
 
 /** The node that all others hang from. In a child or sibling link it means "none". */
 export const ROOT = 0;
@@ -20,7 +21,9 @@ const FIRST_INSTANCE = 5;
 const INSTANCE_COUNT = 6;
 /** 1 where each instance has its own transform within the node; 0 where they are the parts of one object. */
 const IS_SET = 7;
-const STRIDE = 8;
+/** The table's `version` when it got its instances. */
+const GIVEN_AT = 8;
+const STRIDE = 9;
 
 const IDENTITIES = Float32Array.from({ length: 256 * 16 }, (_, i) => Number((i % 16) % 5 === 0));
 
@@ -32,10 +35,16 @@ export interface Part {
   material: Material;
 }
 
+/** An application's own key for an object. */
+export type ObjectId = string | number;
+
 /** What is known of a node besides its place. Most nodes of a large model never need a handle. */
 export interface NodeInfo {
   name?: string;
   extras?: unknown;
+  id?: ObjectId;
+  /** One for each copy of a set. */
+  ids?: ArrayLike<ObjectId>;
   handle?: { invalidate(): void };
 }
 
@@ -50,6 +59,8 @@ export class NodeTable {
   readonly info: NodeInfo[] = [{}];
   /** What places each set whose matrices the scene does not hold. */
   readonly sources = new Map<number, InstanceSource>();
+  /** Counts the times that a node has got instances, and wraps. */
+  version = 0;
   private links = new Int32Array(64 * STRIDE);
   private matrices = new Float64Array(64 * 16);
   /** For a node whose parts its own matrix does not place, the node at whose origin they are. */
@@ -62,6 +73,7 @@ export class NodeTable {
   constructor(
     private readonly instances: InstanceTable,
     private readonly spaces: Spaces,
+    private readonly states: StateTable,
   ) {
     this.spaceByNode.set(ROOT, spaces.world);
   }
@@ -72,6 +84,7 @@ export class NodeTable {
     this.info[node] = info;
     this.matrices.set(matrix, node * 16);
     this.link(node, parent);
+    this.states.inherit(node, parent);
     return node;
   }
 
@@ -166,7 +179,12 @@ export class NodeTable {
   }
 
   instancesOf(node: number): [first: number, count: number] {
-    return [this.links[node * STRIDE + FIRST_INSTANCE], this.links[node * STRIDE + INSTANCE_COUNT]];
+    return [this.firstInstanceOf(node), this.instanceCountOf(node)];
+  }
+
+  /** Whether a node had the instances that it has now at an earlier `version`. */
+  hadInstancesAt(node: number, version: number): boolean {
+    return ((version - this.links[node * STRIDE + GIVEN_AT]) | 0) >= 0;
   }
 
   isSet(node: number): boolean {
@@ -284,6 +302,9 @@ export class NodeTable {
     const first = this.instances.allocate(count);
     this.links[node * STRIDE + FIRST_INSTANCE] = first;
     this.links[node * STRIDE + INSTANCE_COUNT] = count;
+    this.version = (this.version + 1) | 0;
+    this.links[node * STRIDE + GIVEN_AT] = this.version;
+    this.states.give(node, first, count);
     return first;
   }
 

@@ -4,7 +4,8 @@ import type { Bounds } from '../geometry/bounds.js';
 import { type Transform, toMatrix } from '../geometry/transform.js';
 import { Material } from './material.js';
 import { Mesh } from './mesh.js';
-import { type NodeTable, type Part, ROOT } from './node-table.js';
+import { type NodeTable, type ObjectId, type Part, ROOT } from './node-table.js';
+import { changeStates, type ObjectState, type StateChanges, stateFrom, WHOLE } from './object-state.js';
 
 import { checkHandle } from './shared.js';
 import type { SceneStore } from './store.js';
@@ -17,7 +18,11 @@ export interface NodeOptions extends Transform {
   parent?: SceneNode;
   name?: string;
   extras?: unknown;
+  id?: ObjectId;
 }
+
+/** A node with all below it, or one copy of a set. What picking gives is one. */
+export type ObjectRef = SceneNode | { node: SceneNode; copy?: number };
 
 const scratch = new Float64Array(16);
 
@@ -44,6 +49,33 @@ export class SceneNode {
     return this.table.info[this.index].extras;
   }
 
+  /** Your own key for it, which picking gives back. */
+  get id(): ObjectId | undefined {
+    return this.table.info[this.index].id;
+  }
+
+  set id(id: ObjectId | undefined) {
+    this.table.info[this.index].id = checkId('id', id);
+  }
+
+  /** What was last set on this node, or on one above it. */
+  get state(): ObjectState {
+    this.check();
+    return stateFrom(this.store.states.ofNode(this.index));
+  }
+
+  /** Of all that is drawn at or below this node, at full detail. */
+  get stats(): { instances: number; triangles: number } {
+    const stats = { instances: 0, triangles: 0 };
+    for (const node of this.table.subtree(this.index)) {
+      const [first, count] = this.table.instancesOf(node);
+      stats.instances += count;
+      for (let i = first; i < first + count; i++)
+        stats.triangles += this.store.instances.meshOf(i)?.summary.full.triangles ?? 0;
+    }
+    return stats;
+  }
+
   /** Undefined at the top of the scene. */
   get parent(): SceneNode | undefined {
     const parent = this.table.parentOf(this.index);
@@ -68,6 +100,20 @@ export class SceneNode {
     const { table } = this;
     const found = table.subtree(this.index).find((node) => table.info[node].name === name);
     return found === undefined ? undefined : handleOf(this.store, found);
+  }
+
+  /** This node and those below it that pass the test, depth first. */
+  findAll(test: (node: SceneNode) => unknown = () => true): SceneNode[] {
+    const { table, index } = this;
+    const all: SceneNode[] = [];
+    for (let node = index; node !== ROOT; node = table.nextWithin(index, node)) all.push(handleOf(this.store, node));
+    return all.filter((node) => test(node));
+  }
+
+  /** Changes the parts of the state that are given, for this node and all below it. */
+  setState(changes: StateChanges): void {
+    this.check();
+    changeStates(this.store, changes, [this.index, WHOLE]);
   }
 
   /** A world-space box around all that is drawn at or below this node. */
@@ -128,6 +174,31 @@ export class SceneNode {
     return node.index;
   }
 
+  /** @internal Objects that the user named, as `changeStates` takes them. */
+  static targetsOf(store: SceneStore, objects: ArrayLike<ObjectRef>): Int32Array {
+    const targets = new Int32Array(objects.length * 2);
+    for (let i = 0; i < objects.length; i++) {
+      const object = objects[i];
+      const isNode = object instanceof SceneNode;
+      const node = isNode ? object : object?.node;
+      const copy = isNode ? undefined : object?.copy;
+      if (!(node instanceof SceneNode) || node.store !== store)
+        throw invalid(`objects[${i}] must be a node of this scene, or { node, copy }`);
+      if (node.removed) throw new DrawlessError('disposed', `objects[${i}] was removed`);
+      targets[i * 2] = node.index;
+      targets[i * 2 + 1] = copy === undefined ? WHOLE : node.checkCopy(copy);
+    }
+    return targets;
+  }
+
+  /** @internal */
+  protected checkCopy(copy: number): number {
+    const { nodes } = this.store;
+    const count = nodes.isSet(this.index) ? nodes.instanceCountOf(this.index) : 0;
+    if (copy >>> 0 === copy && copy < count) return copy;
+    throw invalid(`There is no copy ${copy}: the node has ${count}`);
+  }
+
   /** @internal */
   protected check(): void {
     this.store.check();
@@ -150,13 +221,19 @@ export function handleOf(store: SceneStore, node: number): SceneNode {
 export function addNode<T>(store: SceneStore, options: NodeOptions, fill: (node: number) => T): T {
   store.check();
   const { name, extras, parent } = options;
-  const node = store.nodes.create(SceneNode.indexIn(store, parent), toMatrix(options, scratch), { name, extras });
+  const info = { name, extras, id: checkId('id', options.id) };
+  const node = store.nodes.create(SceneNode.indexIn(store, parent), toMatrix(options, scratch), info);
   try {
     return fill(node);
   } catch (error) {
     store.nodes.remove(node);
     throw error;
   }
+}
+
+export function checkId<T extends ObjectId | undefined>(name: string, id: T): T {
+  if (id === undefined || typeof id === 'string' || typeof id === 'number') return id;
+  throw invalid(`${name} must be a string or a number`);
 }
 
 export function partOf(store: SceneStore, { mesh, material }: NodeOptions): Part {

@@ -1,4 +1,4 @@
-import { checkNumber } from '../check.js';
+import { checkNumber, invalid } from '../check.js';
 import type { DrawlessError } from '../errors.js';
 import type { Image, TextureOptions } from '../formats/model-data.js';
 import type { Bounds } from '../geometry/bounds.js';
@@ -18,8 +18,9 @@ import type { Loader, LoadOptions, Source } from './loader.js';
 import { Material, type MaterialOptions } from './material.js';
 import { Mesh } from './mesh.js';
 import { Model } from './model.js';
-import { addNode, handleOf, type NodeOptions, partOf, SceneNode } from './node.js';
+import { addNode, handleOf, type NodeOptions, type ObjectRef, partOf, SceneNode } from './node.js';
 import { ROOT } from './node-table.js';
+import { changeStates, type StateChanges, WHOLE } from './object-state.js';
 
 import { SceneStore } from './store.js';
 import { checkSampling, Texture } from './textures/texture.js';
@@ -91,6 +92,16 @@ export class Scene {
   /** Changes the parts of the lighting that are given. */
   setLighting(changes: Partial<Lighting>): void {
     this.light = changeLighting(this.store, this.light, changes);
+  }
+
+  /** Changes the parts of the state that are given, for each of the objects and all below them. Default everything. */
+  setState(changes: StateChanges, objects?: Iterable<ObjectRef>): void {
+    const { store } = this;
+    store.check();
+    if (objects !== undefined && !(Symbol.iterator in Object(objects)))
+      throw invalid('objects must be an array of nodes');
+    const list = Array.isArray(objects) ? objects : objects && [...objects];
+    changeStates(store, changes, list ? SceneNode.targetsOf(store, list) : [ROOT, WHOLE]);
   }
 
   /**

@@ -16,6 +16,7 @@ import type { Mesh } from './mesh.js';
 import { NodeTable } from './node-table.js';
 import { Past } from './past.js';
 import { Spaces } from './spaces.js';
+import { StateTable } from './state-table.js';
 import { Atlas } from './textures/atlas.js';
 import type { SceneBindings, Updater } from './updater.js';
 
@@ -34,6 +35,7 @@ export class SceneStore {
   readonly spaces: Spaces;
   readonly instances: InstanceTable;
   readonly nodes: NodeTable;
+  readonly states: StateTable;
   readonly lights: LightTable;
   readonly lodQueue: LodQueue;
   readonly compiler: Compiler;
@@ -94,7 +96,8 @@ export class SceneStore {
     this.atlas = new Atlas(gpu);
     this.spaces = new Spaces(this.tables);
     this.instances = new InstanceTable(this, this.heaps.instances);
-    this.nodes = new NodeTable(this.instances, this.spaces);
+    this.states = new StateTable(this.tables);
+    this.nodes = new NodeTable(this.instances, this.spaces, this.states);
     this.lights = new LightTable(gpu);
     this.past = new Past(gpu, this.heaps);
     this.lodQueue = new LodQueue(loader, this.signal);
@@ -117,6 +120,7 @@ export class SceneStore {
   /** Whether the next flush will change anything. */
   get isChanging(): boolean {
     this.spaces.update();
+    this.states.update();
     for (const updater of this.updaters) if (updater.isDue) return true;
     return this.heaps.changed || this.isWasteful;
   }
