@@ -18,6 +18,7 @@ const TYPES = {
   mat4x4f: [16, 4],
   'array<vec4u, 8>': [32, 4],
   'array<vec4f, 4>': [16, 4],
+  'array<vec4f, 6>': [24, 4],
 } as const;
 
 export type FieldType = keyof typeof TYPES;

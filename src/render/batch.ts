@@ -46,7 +46,7 @@ function hasRoom(batch: Job[]): boolean {
 
 /** A render pass, or a pass that an effect needs, serves one view. */
 function isBatchable({ plan, shot }: Job): boolean {
-  return !plan.hardware && !shot.frozen && !(plan.features & (NEEDS_DEPTHS | Feature.POST));
+  return !plan.hardware && !shot.frozen && !(plan.features & (NEEDS_DEPTHS | Feature.POST | Feature.SECTIONS));
 }
 
 function fitTogether(a: Job, b: Job): boolean {

@@ -3,6 +3,7 @@ import { checkNumber, checkNumbers, invalid, merge } from '../check.js';
 import type { Bounds, Vec3 } from '../geometry/bounds.js';
 import type { Size } from '../gpu/sizes.js';
 import { type Lens, lensOf } from './lens.js';
+import type { Viewport } from './target/target.js';
 
 /** There is no far plane: a perspective view reaches infinity, and an orthographic one fits what it sees. */
 export interface Camera {
@@ -106,8 +107,27 @@ function ownLens({ eye, target, fov, orthoHeight, near }: Camera, { width, heigh
 
 /** `shift` moves the picture, in pixels. */
 export function project(camera: Camera, size: Size, shift: readonly number[]): Projection {
+  return projectThrough(lensFor(camera, size), camera, size, shift);
+}
+
+/** For a view whose pixels are just those of `part`, in one that fills `whole`. */
+export function projectPart(camera: Camera, whole: Viewport, part: Viewport): Projection {
+  const lens = lensFor(camera, whole);
+  const zoom = [whole.width / part.width, whole.height / part.height];
+  const shift = [
+    whole.x - part.x + (whole.width - part.width) / 2,
+    part.y - whole.y + (part.height - whole.height) / 2,
+  ];
+  for (const pair of [lens.scale, lens.offset]) for (const axis of [0, 1]) pair[axis] *= zoom[axis];
+  return projectThrough(lens, camera, part, shift);
+}
+
+function lensFor(camera: Camera, size: Size): Lens {
+  return camera.projection ? lensOf(camera.projection) : ownLens(camera, size);
+}
+
+function projectThrough(lens: Lens, camera: Camera, size: Size, shift: readonly number[]): Projection {
   const [right, up, forward] = cameraAxes(camera);
-  const lens = camera.projection ? lensOf(camera.projection) : ownLens(camera, size);
   const { perspective, scale, offset, near, hostDepth, reversed } = lens;
   const matrix = mat4d.create();
   const planeFromNdc = new Array<number>(12).fill(0);

@@ -12,6 +12,7 @@ import type { BindingName, Bindings, Pass } from './pass.js';
 import { placeholders } from './placeholders.js';
 import type { Plan } from './plan.js';
 import { DEPTH_FORMAT, ID_FORMAT } from './raster/hardware.js';
+import { NO_CUTS } from './sections/sections.js';
 
 const STAGE_NAMES = Object.entries({ late: Stage.LATE, ids: Stage.IDS, again: Stage.AGAIN });
 
@@ -33,6 +34,7 @@ export abstract class Drawing {
   chunk = 0;
   /** The first row that is drawn, and the one past the last. */
   rows: number[];
+  cuts = NO_CUTS;
   /** Goes before the names of passes in timings. */
   label: string | undefined;
   /** Merged only when a bind group is made, which few frames do. */

@@ -4,6 +4,7 @@ import { shadingPassOf } from './custom.js';
 import { drawLayers } from './layers/layers.js';
 import { COUNTER_WORDS, Counter, Feature, NEEDS_DEPTHS, Stage } from './layout.js';
 import { fillBins, placeAllLights } from './lights/lights.js';
+import { drawEdges, drawOutline } from './marks/marks.js';
 import { findOcclusion, gatherStep, keepLight, startGathering } from './occlusion/occlusion.js';
 import type { Painting } from './painting.js';
 import { resolveSample, traceMotion } from './post/post.js';
@@ -11,6 +12,7 @@ import { CENTERED } from './progress.js';
 import { buildPyramid } from './pyramid/pyramid.js';
 import { rasteriseInCompute, writeComputeIds } from './raster/compute.js';
 import { mergeDepths, rasterise } from './raster/raster.js';
+import { drawCaps } from './sections/caps.js';
 import { shade } from './shade/shade.js';
 import { updateLampShadows, updateSunShadows } from './shadows/shadows.js';
 import { composite } from './target/composite.js';
@@ -40,26 +42,32 @@ export function recordFrame(painting: Painting): void {
 }
 
 function drawSample(painting: Painting): void {
-  const { features } = painting.plan;
+  const { features, edges, outline } = painting.plan;
   drawDepths(painting);
   prepareLight(painting);
   shadeOpaque(painting);
+  if (edges) drawEdges(painting);
   if (features & Feature.LAYERS) {
     usePyramid(painting);
     drawLayers(painting);
   }
   keepLight(painting);
+  if (outline) drawOutline(painting);
   if (features & Feature.POST) resolveSample(painting, true);
   painting.endSample();
 }
 
-function drawDepths(painting: Painting): void {
+export function drawDepths(painting: Painting): void {
   const { plan } = painting;
   keepDepthRange(painting, 'previous');
+  if (painting.hasCaps) {
+    measureDepthRange(painting);
+    drawCaps(painting);
+  }
   if (painting.chunks.length === 1) drawWhole(painting);
   else drawDepthsInChunks(painting);
   painting.memory.previous = painting.current;
-  if (plan.hardware && plan.features & NEEDS_DEPTHS) painting.overPixels(mergeDepths, 0);
+  if ((plan.hardware || painting.hasCaps) && plan.features & NEEDS_DEPTHS) painting.overPixels(mergeDepths, 0);
 }
 
 function drawWhole(painting: Painting): void {
@@ -88,9 +96,7 @@ function drawDepthsInChunks(painting: Painting): void {
       cullAndRasterise(painting, 0, chunk > 0);
     }
   };
-  if (!painting.current[0].perspective)
-    for (const chunk of chunks) countChunk(painting, chunk, chunk > 0 ? Counter.OF_CHUNK : Counter.DEPTH_RANGE);
-  keepDepthRange(painting, 'current');
+  measureDepthRange(painting);
   if (painting.plan.culling) {
     drawAll();
     buildPyramid(painting);
@@ -99,11 +105,18 @@ function drawDepthsInChunks(painting: Painting): void {
   if (painting.plan.features & NEEDS_DEPTHS) drawAll();
 }
 
-/** Of several chunks, each draws all that passes the pyramid, and is shaded before the next reuses the ids. */
 function shadeOpaque(painting: Painting): void {
+  traceMotion(painting);
+  overChunks(painting, () => {
+    for (const shader of painting.plan.code.shaders) painting.overPixels(shadingPassOf(shader, shade), 0);
+    painting.overPixels(shade, 0);
+  });
+}
+
+/** Call after `drawDepths`. Of several chunks, each draws all that passes the pyramid, and its ids are used before the next's. */
+export function overChunks(painting: Painting, useIds: () => void): void {
   if (painting.chunks.length === 1) {
-    traceMotion(painting);
-    shadeIds(painting);
+    useIds();
     return;
   }
   clearVisibility(painting);
@@ -112,7 +125,7 @@ function shadeOpaque(painting: Painting): void {
     cull(painting, 0);
     if (!painting.shots[0].frozen) rasterise(painting, 0, false);
     finishIds(painting);
-    shadeIds(painting);
+    useIds();
   }
 }
 
@@ -143,11 +156,6 @@ function prepareLight(painting: Painting): void {
   if (plan.features & Feature.OCCLUSION) findOcclusion(painting);
 }
 
-function shadeIds(painting: Painting): void {
-  for (const shader of painting.plan.code.shaders) painting.overPixels(shadingPassOf(shader, shade), 0);
-  painting.overPixels(shade, 0);
-}
-
 /** From here on, the early phase tests against the pyramid that this sample made. */
 function usePyramid(painting: Painting): void {
   painting.previous = painting.current;
@@ -156,6 +164,14 @@ function usePyramid(painting: Painting): void {
 
 function clearVisibility({ gpu, size, count, targets: { bindings } }: Painting): void {
   gpu.recorder.encoder.clearBuffer(bindings.visibility, 0, size.width * size.height * 8 * count);
+}
+
+/** Fits an orthographic view's depths to all chunks. */
+function measureDepthRange(painting: Painting): void {
+  if (painting.current[0].perspective) return;
+  for (const chunk of painting.chunks.keys())
+    countChunk(painting, chunk, chunk > 0 ? Counter.OF_CHUNK : Counter.DEPTH_RANGE);
+  keepDepthRange(painting, 'current');
 }
 
 /** Copies the range that counting last found for each orthographic view to its uniform. */

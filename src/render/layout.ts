@@ -26,6 +26,10 @@ const OBJECT_BITS = Math.log2(scene.CHUNK_INSTANCES);
 /** A depth range is the bits of the farthest distance, and these less the nearest's, so that both grow from zero. */
 export const NEAREST_BITS_FROM = 0x7f000000;
 
+export const MAX_SECTIONS = 6;
+/** See sections/caps.wgsl. */
+const CAP_PLANE_SHIFT = 28;
+
 export const TONE_MAPS = ['neutral', 'aces', 'none'] as const;
 /**
  * A sample can replace the mean, add to it, or join the last picture: for this frame, or to start refining from. The
@@ -133,6 +137,23 @@ export const ViewUniform = defineStruct('View', {
   hostFarDepth: 'f32',
   /** See `Lens`. */
   hostDepth: 'vec4f',
+
+  /** The address of the instances' states, and how many there are. */
+  states: 'vec2u',
+  sectionCount: 'u32',
+  /** A bit for each section that cuts in this pass. */
+  cutting: 'u32',
+  /** Relative to the point that the next two give. */
+  sections: 'array<vec4f, 6>',
+  sectionCell: 'vec3i',
+  hasCaps: 'u32',
+  sectionOffset: 'vec3f',
+  /** Whether shading writes `marks`. */
+  hasMarks: 'u32',
+  /** Its alpha is 0 where each cap has its solid's. */
+  capColor: 'vec4f',
+  selectionColor: 'vec3f',
+  creaseCosine: 'f32',
 });
 
 /** An instance that survived culling, in the form that all later passes read. */
@@ -148,6 +169,8 @@ export const VisibleObject = defineStruct('Object', {
 });
 
 const ObjectState = { MIRRORED: 256, LATE: 512, TINTED: 1024 } as const;
+/** What culling finds out about an instance. They choose which passes draw it, and are not handed on to its object. */
+export const PlacedState = { CAPPED: 4096, XRAYED: 16384 } as const;
 const STATE_BITS = 32 - OBJECT_BITS;
 
 /** Which use of a program a dispatch is: flags, plus `HEIGHT` times a height in a tree or a chain. One pipeline serves all. */
@@ -200,6 +223,7 @@ const FEATURES = [
   ...(['SPECULAR', 'CLEARCOAT', 'SHEEN', 'TRANSMISSION', 'IRIDESCENCE', 'ANISOTROPY'] as const),
   // Of the light and the view. With POST, shading leaves the picture to later passes.
   ...(['ENVIRONMENT', 'LIGHTS', 'SUN_SHADOWS', 'LAMP_SHADOWS', 'OCCLUSION', 'POST', 'TEMPORAL', 'DEBUG'] as const),
+  ...(['SECTIONS'] as const),
 ];
 
 /** Parts of the shaders that are compiled only for scenes and views that need them, as bits. */
@@ -227,6 +251,8 @@ const constants = [
     OBJECT_BITS,
     STATE_BITS,
     NEAREST_BITS_FROM,
+    CAP_PLANE_SHIFT,
+    CLEARNESS_SHIFT: scene.CLEARNESS_SHIFT,
   }),
   wgslConstants({ TRIANGLE_BITS, RUN_TRIANGLES, LEVEL_BITS, BATCH_CLUSTERS, TREE_FAN, MAX_TREE_HEIGHT, RAW_LEVEL }),
   wgslConstants({ BIN_COUNT, WORLD_CELL_SIZE, CELL_INSTANCES, SPILL_ROW_QUADS: TEXTURE_ROW_QUADS }),
@@ -241,7 +267,8 @@ const constants = [
   wgslConstants({ COUNTER_WORDS, DRAW_WORDS, MAX_BATCH_VIEWS, MAX_SHADOW_FACES }),
   wgslConstants(geometry.Attribute, 'HAS_'),
   wgslConstants(geometry.STREAM_BITS, 'BITS_OF_'),
-  wgslConstants({ ...scene.State, ...ObjectState }, 'IS_'),
+  wgslConstants({ ...scene.State, ...ObjectState, ...PlacedState, SEE_THROUGH: scene.SEE_THROUGH_STATE }, 'IS_'),
+  wgslConstants(scene.Mark, 'MARK_'),
   wgslConstants(Stage, 'STAGE_'),
   wgslConstants(Counter, 'COUNT_'),
   wgslConstants({ ...numbered(TEXTURE_SLOTS), TEXTURE_SLOT_COUNT: TEXTURE_SLOTS.length }),

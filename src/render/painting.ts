@@ -1,12 +1,13 @@
 import { viewOf } from '../gpu/bind-groups.js';
 import { type Lighting, mapsOf } from '../scene/lighting.js';
 import type { Job } from './batch.js';
-import { type Camera, type Projection, project } from './camera.js';
+import { type Camera, type Projection, project, projectPart } from './camera.js';
 import { Drawing } from './drawing.js';
 import { Feature } from './layout.js';
 import { layOutLists } from './lists.js';
 import type { Bindings } from './pass.js';
 import { CENTERED, type Sample, type Step } from './progress.js';
+import { cutsOf } from './sections/sections.js';
 import type { ViewSettings } from './settings.js';
 import { Casting } from './shadows/casting.js';
 import type { ShadowMaps } from './shadows/shadow-maps.js';
@@ -24,6 +25,8 @@ export interface Shot {
   lighting: Lighting;
   surface: Surface;
   area: Viewport;
+  /** In a pick: the view's own area, of which `area` is a part. */
+  whole?: Viewport;
 }
 
 /** The views of a batch that are pictures, and not shadows. Only those without effects come more than one at a time. */
@@ -70,7 +73,7 @@ export class Painting extends Drawing {
     this.bind([this.targets.bindings, mapsOf(store, lighting)?.flush()], owned);
 
     // A canvas has a new texture in each frame, which only the last pass binds.
-    const picture = surface.composite ? undefined : viewOf(surface.texture());
+    const picture = surface.composite || shot.whole ? undefined : viewOf(surface.texture());
     if (picture !== memory.picture) memory.bindGroups.forget('picture');
     memory.picture = picture;
     this.moreBindings.push({ picture });
@@ -88,7 +91,13 @@ export class Painting extends Drawing {
     const isFirst = sample.blend === 'temporal' && this.history.last?.projection.perspective !== perspective;
     this.sample = isFirst ? { ...sample, shift: CENTERED.shift, seed: 0 } : sample;
     this.current = shots.map(({ frozen, camera }) => this.project(frozen ?? camera));
+    this.cuts = cutsOf(shots[0].settings.sections, this.current[0]);
     this.previous = memory.previous.length === shots.length ? memory.previous : this.current;
+  }
+
+  /** Whether any cap can show. */
+  get hasCaps(): boolean {
+    return this.plan.caps && this.cuts.facing !== 0;
   }
 
   /** Notes what the mean is now a picture of. */
@@ -101,7 +110,8 @@ export class Painting extends Drawing {
   }
 
   project(camera: Camera): Projection {
-    return project(camera, this.size, this.sample.shift);
+    const [{ area, whole }] = this.shots;
+    return whole ? projectPart(camera, whole, area) : project(camera, this.size, this.sample.shift);
   }
 
   casting(maps: ShadowMaps): Casting {

@@ -33,6 +33,7 @@ const BUFFERS = {
   receivers: 'array<atomic<u32>>',
   nextMaps: 'array<ShadowMap>',
   gathered: 'array<vec4u>',
+  picked: 'array<u32>',
 } as const;
 
 /** A texture that one pass writes and another reads has two names, the first with "next" before it. */
@@ -59,6 +60,10 @@ export const OTHERS = {
   backdropSampler: sampler,
   motion: readsTexture('uint'),
   nextMotion: writesTexture('2d', 'r32uint'),
+  marks: readsTexture('uint'),
+  nextMarks: writesTexture('2d', 'r32uint'),
+  caps: readsTexture('uint'),
+  nextCaps: writesTexture('2d', 'rg32uint'),
   horizons: readsTexture('uint'),
   nextHorizons: writesTexture('2d', 'r32uint'),
   openness: readsTexture('float'),

@@ -1,13 +1,14 @@
 import type { Gpu } from '../gpu/gpu.js';
+import { State } from '../scene/layout.js';
 import { gradientOf, type Lighting } from '../scene/lighting.js';
 import type { SceneStore } from '../scene/store.js';
 import { type CustomCode, chooseCode } from './custom.js';
-import { Feature } from './layout.js';
+import { Feature, PlacedState } from './layout.js';
 import type { Pass } from './pass.js';
 import { findMotion } from './post/post.js';
 import { computeRasterFor } from './raster/compute.js';
 import { binsOf, binVariant, filterTriangles, hardwareRasters } from './raster/hardware.js';
-import type { ViewSettings } from './settings.js';
+import { NO_EFFECTS, type ViewSettings } from './settings.js';
 
 /** What a renderer has found out about its adapter. */
 export interface Tuning {
@@ -30,6 +31,9 @@ export interface Plan extends Omit<Tuning, 'software'>, Pick<ViewSettings, 'enco
   features: number;
   /** What the rasterisers write. */
   output: 'ids' | 'depth' | 'layers';
+  /** An instance is drawn if its state, masked by the first, is the second. */
+  stateMask: number;
+  stateValue: number;
   /** The most workgroups of a dispatch over a list; each then loops. An indirect dispatch costs more than idle ones. */
   maxGroups: number;
   culling: boolean;
@@ -38,6 +42,9 @@ export interface Plan extends Omit<Tuning, 'software'>, Pick<ViewSettings, 'enco
   /** Whether the compute rasteriser counts fragments in place of writing ids. */
   counting: boolean;
   bloom: boolean;
+  caps: boolean;
+  edges: boolean;
+  outline: boolean;
   /** Whether it gathers the environment's occlusion at rest. */
   gathers: boolean;
   /** Whether the mean of its samples lasts from frame to frame. */
@@ -59,14 +66,19 @@ export interface Brief {
   hasDrawn?: boolean;
 }
 
+/** False colours need no light. A frozen camera's lists serve only the opaque scene. */
+function isShaded({ debug, freezeCulling }: ViewSettings): boolean {
+  return debug === 'none' && !freezeCulling;
+}
+
 function featuresFor(store: SceneStore, { settings, lighting, isComposited }: Brief): number {
-  const { needs, geometry, heaps, lights } = store;
-  // False colours need no light. A frozen camera's lists serve only the opaque scene.
-  const isLit = settings.debug === 'none' && !settings.freezeCulling;
+  const { needs, geometry, heaps, lights, states } = store;
+  const isLit = isShaded(settings);
   const flags = {
     TEXTURES: needs.textures,
     NORMAL_MAPS: needs.normalMaps,
-    MASKS: needs.masks,
+    MASKS: needs.masks || states.seeThrough || settings.sections.length,
+    SECTIONS: settings.sections.length,
     WIDENING: needs.widening,
     POSES: needs.poses,
     RAW: needs.raw,
@@ -78,14 +90,15 @@ function featuresFor(store: SceneStore, { settings, lighting, isComposited }: Br
     SPILL: geometry.end > heaps.spillStart,
     DEBUG: settings.debug !== 'none',
     ENVIRONMENT: !gradientOf(lighting),
-    LAYERS: isLit && needs.layers,
+    LAYERS: isLit && (needs.layers || states.seeThrough),
     TRANSMISSION: isLit && needs.transmission,
     LIGHTS: isLit && lights.end,
     SUN_SHADOWS: isLit && settings.shadows && Array.from(lighting.sunColor).some(Boolean),
     LAMP_SHADOWS: isLit && settings.shadows && lights.faces.length,
     OCCLUSION: isLit && settings.occlusion,
     TEMPORAL: settings.antialias && !settings.freezeCulling,
-    POST: isComposited || settings.samples > 1 || settings.bloom > 0,
+    POST:
+      isComposited || settings.samples > 1 || settings.bloom > 0 || (isLit && (settings.edges || states.selected > 0)),
   };
   flags.POST ||= Boolean(flags.LAYERS || flags.TEMPORAL || (flags.OCCLUSION && settings.refine));
   let features = 0;
@@ -112,6 +125,8 @@ export function planFor(store: SceneStore, brief: Brief, tuning: Tuning): Plan {
     splitPixels,
     features,
     output: 'ids',
+    stateMask: features & Feature.LAYERS ? State.SHEER : 0,
+    stateValue: 0,
     encode: forced ? 'gpu' : settings.encode,
     counting,
     maxClusters: settings.maxClusters,
@@ -120,6 +135,9 @@ export function planFor(store: SceneStore, brief: Brief, tuning: Tuning): Plan {
     hardware: splitPixels < Infinity,
     compute: splitPixels > 0,
     bloom: settings.bloom > 0,
+    caps: isShaded(settings) && settings.caps && settings.sections.length > 0,
+    edges: isShaded(settings) && settings.edges,
+    outline: isShaded(settings) && store.states.selected > 0,
     gathers: (features & Feature.OCCLUSION) !== 0 && settings.refine > 0,
     keepsHistory: isTemporal || ((features & Feature.POST) !== 0 && settings.refine > 0),
     expectsMotion: isTemporal && (!tuning.software || brief.hasDrawn === true || store.shaders.size > 0),
@@ -130,11 +148,44 @@ export function planFor(store: SceneStore, brief: Brief, tuning: Tuning): Plan {
 
 export function planForShadows<P extends Passes>(plan: P): P {
   const maxClusters = Math.min(plan.maxClusters, MAX_SHADOW_CLUSTERS);
-  return { ...plan, output: 'depth', encode: 'gpu', culling: true, maxClusters };
+  // Lines and points have no width in the world, and so cast no shadow.
+  const stateMask = State.WIDENED | PlacedState.XRAYED;
+  return { ...plan, output: 'depth', encode: 'gpu', culling: true, maxClusters, stateMask, stateValue: 0 };
 }
 
 export function planForLayers<P extends Passes>(plan: P): P {
-  return { ...plan, output: 'layers', encode: 'gpu' };
+  return { ...plan, output: 'layers', encode: 'gpu', stateMask: State.LAYERED, stateValue: State.LAYERED };
+}
+
+export function planForCaps<P extends Passes>(plan: P): P {
+  return { ...planForLayers(plan), stateMask: PlacedState.CAPPED, stateValue: PlacedState.CAPPED };
+}
+
+/** The states of what a pick can look through. */
+export const THROUGH = { xray: PlacedState.XRAYED, transparent: State.SHEER, none: 0 };
+
+const PICKING = {
+  ...NO_EFFECTS,
+  samples: 1,
+  bloom: 0,
+  encode: 'gpu',
+  cull: true,
+  debug: 'none',
+  freezeCulling: false,
+} as const;
+
+/** It keeps the features that the rasterisers depend on, so that they are the picture's own. `detail` divides the error. */
+export function planForPicking(
+  store: SceneStore,
+  { settings, lighting }: Omit<Brief, 'isComposited'>,
+  tuning: Tuning,
+  detail: number,
+  through: keyof typeof THROUGH,
+): Plan {
+  const own = { ...settings, ...PICKING, lodError: settings.lodError / detail };
+  const plan = planFor(store, { settings: own, lighting, isComposited: false }, tuning);
+  const features = plan.features & ~(Feature.LIGHTS | Feature.TRANSMISSION | Feature.POST);
+  return { ...plan, features, stateMask: THROUGH[through], edges: false, outline: false };
 }
 
 /** The pipelines besides shading that place vertices, before users' displacements are put in. */
@@ -142,7 +193,7 @@ export function vertexPassesOf(gpu: Gpu, main: Passes): [Pass, variant: number][
   const { features } = main;
   const plans = [main];
   if (features & (Feature.SUN_SHADOWS | Feature.LAMP_SHADOWS) || main.gathers) plans.push(planForShadows(main));
-  if (features & Feature.LAYERS) plans.push(planForLayers(main));
+  if (main.caps || (features & Feature.LAYERS && features & Feature.POST)) plans.push(planForLayers(main));
   const inCompute = main.compute ? plans.map((plan) => computeRasterFor(gpu, plan)) : [];
   if (main.hardware) inCompute.push(filterTriangles);
   if (main.expectsMotion) inCompute.push(findMotion);

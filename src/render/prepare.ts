@@ -5,6 +5,7 @@ import { countInstances, selectClusters, selectGroups, selectInstances } from '.
 import { composeLayers } from './layers/layers.js';
 import { Feature, NEEDS_DEPTHS } from './layout.js';
 import { binLights, placeLights } from './lights/lights.js';
+import { inkEdges, inkOutline } from './marks/marks.js';
 import {
   combineOcclusion,
   findHorizons,
@@ -20,6 +21,7 @@ import { resolve } from './post/post.js';
 import { depthPyramid } from './pyramid/pyramid.js';
 import { countSurvivors, orderRuns, writeIndices } from './raster/hardware.js';
 import { mergeDepths } from './raster/raster.js';
+import { findCaps } from './sections/caps.js';
 import { shade, shadeLayers } from './shade/shade.js';
 import { storeShadows } from './shadows/casting.js';
 import { aimLamps, fitShadows, measureReceivers } from './shadows/shadows.js';
@@ -38,7 +40,10 @@ export async function prepareFrame({ gpu }: SceneStore, plan: Plan, compositing?
     ...[countInstances, selectInstances, selectGroups, selectClusters],
     ...when(plan.culling, depthPyramid),
     ...when(plan.hardware, orderRuns, countSurvivors, writeIndices),
-    ...when(plan.hardware && features & NEEDS_DEPTHS, mergeDepths),
+    ...when((plan.hardware || plan.caps) && features & NEEDS_DEPTHS, mergeDepths),
+    ...when(plan.caps, findCaps),
+    ...when(plan.edges, inkEdges),
+    ...when(plan.outline, inkOutline),
     ...when(features & Feature.LIGHTS, placeLights, binLights),
     ...when(features & Feature.SUN_SHADOWS || plan.gathers, measureReceivers, fitShadows, storeShadows),
     ...when(features & Feature.LAMP_SHADOWS, aimLamps, storeShadows),

@@ -53,7 +53,7 @@ export class Renderer {
 
   private readonly gpu: Gpu;
   private readonly scenes = new Set<Scene>();
-  private readonly views = new Set<View>();
+  private readonly liveViews = new Set<View>();
   /** The frame that waits for room, and the views that it will draw. */
   private queued: { views: Set<View>; submitted: Promise<void> } | undefined;
   /** Pending while the split is being timed, on a renderer of its own so that nothing here sees its frames. */
@@ -79,6 +79,15 @@ export class Renderer {
     this.stopCalibrating();
   }
 
+  get views(): readonly View[] {
+    return [...this.liveViews];
+  }
+
+  /** Whether no view has anything left to draw. */
+  get isFinal(): boolean {
+    return this.views.every((view) => view.isFinal);
+  }
+
   get stats(): RendererStats {
     const { lastFrame, resources, frames } = this.gpu;
     const framesInFlight = frames.ended - frames.completed;
@@ -100,7 +109,7 @@ export class Renderer {
       compile: (loaded) => this.compile(loaded),
       forget: (disposed) => {
         this.scenes.delete(disposed);
-        for (const view of this.views) if (view.scene === disposed) view.dispose();
+        for (const view of this.liveViews) if (view.scene === disposed) view.dispose();
       },
     });
     this.scenes.add(scene);
@@ -117,11 +126,11 @@ export class Renderer {
         tuning: this.parts.tuning,
         read: (record) => this.read(record),
         draw: () => this.render(view).then(() => this.finished()),
-        forget: () => this.views.delete(view),
+        forget: () => this.liveViews.delete(view),
       },
       options,
     );
-    this.views.add(view);
+    this.liveViews.add(view);
     return view;
   }
 
@@ -136,7 +145,7 @@ export class Renderer {
    * Draws the given views, or all, in one frame, and resolves once it is submitted. That is at once, unless the most
    * frames are in flight or the split is being timed: calls until then become one frame, of the scene as it is by then.
    */
-  async render(views: View | Iterable<View> = this.views): Promise<void> {
+  async render(views: View | Iterable<View> = this.liveViews): Promise<void> {
     this.check();
     const list = listOf(views);
     if (!this.queued && !this.gpu.frames.full && !this.calibration) return this.submit(() => this.paint(list));
@@ -169,7 +178,7 @@ export class Renderer {
   }
 
   /** Records a view, several or all in the open frame. The host may record its own passes before and after. */
-  paint(views: View | Iterable<View> = this.views): void {
+  paint(views: View | Iterable<View> = this.liveViews): void {
     this.check();
     View.paint(this.gpu, listOf(views));
   }
@@ -225,7 +234,7 @@ export class Renderer {
     const { pipelines } = this.gpu;
     // Planning starts on the users' code that is next in turn, so it goes on until a plan starts nothing.
     for (let isBusy = true; isBusy && !store.disposed; ) {
-      const views = [...this.views].filter((view) => view.scene === scene);
+      const views = [...this.liveViews].filter((view) => view.scene === scene);
       const brief = {
         settings: defaultSettings(this.gpu, this.parts.tuning),
         lighting: scene.lighting,

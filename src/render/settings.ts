@@ -1,7 +1,8 @@
-import { checkChoice, checkInteger, checkNumber, checkNumbers, merge } from '../check.js';
+import { checkChoice, checkInteger, checkNumber, checkNumbersIn, merge } from '../check.js';
 import type { Gpu } from '../gpu/gpu.js';
 import { DEBUG_VIEWS, TONE_MAPS } from './layout.js';
 import type { Tuning } from './plan.js';
+import { checkSections, type Section } from './sections/sections.js';
 import type { Viewport } from './target/target.js';
 
 export const ENCODINGS = ['gpu', 'cpu', 'direct'] as const;
@@ -29,6 +30,18 @@ export interface ViewSettings {
   refine: number;
   /** About how long a frame may spend on refining, in milliseconds. Default 8. */
   refineMs: number;
+  /** Up to six planes, each of which cuts away what is on the side that its normal points to. Default none. */
+  sections: readonly Section[];
+  /** Whether closed solids are filled where a section cuts them. Default true. */
+  caps: boolean;
+  /** Linear RGB. Default null: a darker shade of each solid. */
+  capColor: ArrayLike<number> | null;
+  /** Lines at creases and silhouettes. Default false. */
+  edges: boolean;
+  /** Faces that meet at more than this many degrees make a crease. Default 30. */
+  creaseAngle: number;
+  /** Linear RGB of the tint and the outline of what is selected. Default orange. */
+  selectionColor: ArrayLike<number>;
   /** Draws each frame this many times, at offsets within the pixel, and averages. Default 1. */
   samples: number;
   /** Who writes the draws. 'cpu' and 'direct' make one for each object, in hardware and unculled. Default 'gpu'. */
@@ -58,6 +71,12 @@ const DEFAULT_SETTINGS: ViewSettings = {
   bloom: 0,
   refine: 32,
   refineMs: 8,
+  sections: [],
+  caps: true,
+  capColor: null,
+  edges: false,
+  creaseAngle: 30,
+  selectionColor: [1, 0.32, 0.02],
   samples: 1,
   encode: 'gpu',
   raster: 'auto',
@@ -80,8 +99,12 @@ export const MAX_SAMPLES = 256;
 
 function checkBackground(background: ViewSettings['background']): ViewSettings['background'] {
   if (typeof background === 'string') return checkChoice('background', background, ['environment'] as const);
-  const [red, green, blue, alpha = 1] = Array.from(checkNumbers('background', background, 3, 4));
-  return [red, green, blue, alpha].map((value) => checkNumber('background', value, 0, 1));
+  const [red, green, blue, alpha = 1] = Array.from(checkNumbersIn('background', background, 0, 1, 3, 4));
+  return [red, green, blue, alpha];
+}
+
+function checkColor(name: string, color: ArrayLike<number>): number[] {
+  return Array.from(checkNumbersIn(name, color, 0, 1, 3));
 }
 
 export function changeSettings(settings: ViewSettings, changes: Partial<ViewSettings>): ViewSettings {
@@ -103,6 +126,12 @@ export function changeSettings(settings: ViewSettings, changes: Partial<ViewSett
     bloom: checkNumber('bloom', rest.bloom, 0, 1),
     refine: checkInteger('refine', rest.refine, 0, MAX_SAMPLES),
     refineMs: checkNumber('refineMs', rest.refineMs, 0),
+    sections: checkSections(rest.sections),
+    caps: checkChoice('caps', rest.caps, [true, false]),
+    capColor: rest.capColor === null ? null : checkColor('capColor', rest.capColor),
+    edges: checkChoice('edges', rest.edges, [true, false]),
+    creaseAngle: checkNumber('creaseAngle', rest.creaseAngle, 2, 180),
+    selectionColor: checkColor('selectionColor', rest.selectionColor),
     samples: checkInteger('samples', samples, 1, MAX_SAMPLES),
     encode: checkChoice('encode', encode, ENCODINGS),
     raster: checkChoice('raster', raster, RASTERS),

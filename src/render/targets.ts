@@ -10,6 +10,7 @@ import { Feature, NEEDS_DEPTHS } from './layout.js';
 import { placedLightsSize } from './lights/lights.js';
 import { GATHER_CASCADES, GATHER_DIRECTIONS, gatherSide, gatherStride } from './occlusion/occlusion.js';
 import type { Bindings } from './pass.js';
+import { HitRecord } from './picking/pass.js';
 import { borrowChain, type Chain } from './post/blur.js';
 import { CASCADES, RECEIVER_WORDS } from './shadows/layout.js';
 import { ShadowMaps } from './shadows/shadow-maps.js';
@@ -26,6 +27,8 @@ export interface Targets {
   sun?: ShadowMaps;
   lamps?: ShadowMaps;
   sky?: ShadowMaps;
+  /** What shading writes. Without edges it is `opaque`. */
+  unlined?: View;
   opaque?: View;
   /** With the transparent layers. */
   shaded?: View;
@@ -87,9 +90,15 @@ function keptFor({ store, memory, plan, shot, steps }: Job) {
 export function targetsFor(job: Job, views: number, hasMotion: boolean): Targets {
   const { store, memory, plan, shot } = job;
   const visibility = store.gpu.scratch.pixels('visibility', shot.area.width * shot.area.height * 8 * views);
-  if (plan.features & (NEEDS_DEPTHS | Feature.POST) || memory.keepsAnything)
-    return withEffects(job, visibility, hasMotion);
-  return { bindings: { visibility }, means: [], horizons: [], bounces: [], bloom: [] };
+  const hasEffects = plan.features & (NEEDS_DEPTHS | Feature.POST) || plan.caps || memory.keepsAnything;
+  const targets: Targets = hasEffects
+    ? withEffects(job, visibility, hasMotion)
+    : { bindings: { visibility }, means: [], horizons: [], bounces: [], bloom: [] };
+  if (shot.whole) {
+    const bytes = (HitRecord.words + shot.area.width * shot.area.height) * 4;
+    targets.bindings.picked = store.gpu.scratch.buffer('picked', bytes, BufferUsage.STORAGE | BufferUsage.COPY_SRC);
+  }
+  return targets;
 }
 
 function withEffects(job: Job, visibility: GPUBuffer, hasMotion: boolean): Targets {
@@ -108,17 +117,22 @@ function withEffects(job: Job, visibility: GPUBuffer, hasMotion: boolean): Targe
   const shadowBytes = [sun, lamps, sky].map((maps) =>
     maps ? 4 * maps.side ** 2 * (plan.hardware ? 1 : maps.count) : 0,
   );
-  const fragmentBytes = Math.max(...shadowBytes, has(Feature.LAYERS) ? pixels * LAYER_BYTES : 0);
+  const fragmentBytes = Math.max(...shadowBytes, has(Feature.LAYERS) || plan.caps ? pixels * LAYER_BYTES : 0);
   const opaque = texture(has(Feature.POST), 'shaded', 'rgba16float');
   // The bounced light is spent by the time that a band's layers are composed over it.
   const second = texture(has(Feature.LAYERS) || !!lastLight, 'shaded', 'rgba16float');
   const placedLights = texture(has(Feature.LIGHTS), 'placed lights', 'rgba32uint', placedLightsSize(store.lights.end));
+  const unlined = texture(plan.edges, 'shaded', 'rgba16float') ?? opaque;
+  const marks = texture(plan.edges || plan.outline, 'marks', 'r32uint');
   const bindings = {
     visibility,
     // Each pass that uses it leaves it zeroed.
     fragments:
       fragmentBytes > 0 ? gpu.scratch.pixels('fragments', Math.min(fragmentBytes, MAX_FRAGMENT_BYTES)) : undefined,
-    nextShaded: opaque,
+    nextShaded: unlined,
+    marks,
+    nextMarks: marks,
+    caps: texture(plan.caps, 'caps', 'rg32uint'),
     openness: texture(has(Feature.OCCLUSION), 'openness', 'rgba8unorm'),
     bounce: second,
     lights: placedLights && store.lights.flush(),
@@ -136,6 +150,7 @@ function withEffects(job: Job, visibility: GPUBuffer, hasMotion: boolean): Targe
     sun,
     lamps,
     sky,
+    unlined,
     opaque,
     shaded: has(Feature.LAYERS) ? second : opaque,
     means: [mean(0), mean(1)],
@@ -148,6 +163,26 @@ function withEffects(job: Job, visibility: GPUBuffer, hasMotion: boolean): Targe
 }
 
 /** All that passes bind as their own. */
-export function ownedOf({ sky, shaded, means, motion, horizons, bounces, backdrop, bloom }: Targets): unknown[] {
-  return [sky, shaded, ...means, motion, ...horizons, ...bounces, backdrop?.all, ...bloom.map(({ all }) => all)];
+export function ownedOf({
+  sky,
+  opaque,
+  shaded,
+  means,
+  motion,
+  horizons,
+  bounces,
+  backdrop,
+  bloom,
+}: Targets): unknown[] {
+  return [
+    sky,
+    opaque,
+    shaded,
+    ...means,
+    motion,
+    ...horizons,
+    ...bounces,
+    backdrop?.all,
+    ...bloom.map(({ all }) => all),
+  ];
 }

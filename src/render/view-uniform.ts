@@ -1,14 +1,22 @@
 import { mat4d, vec3d } from 'wgpu-matrix';
-import { State, splitCoordinate } from '../scene/layout.js';
+import { splitCoordinate } from '../scene/layout.js';
 import { gradientOf, indoorLightOf, mapsOf } from '../scene/lighting.js';
 import { ROOT } from '../scene/node-table.js';
 import type { SceneStore } from '../scene/store.js';
 import { depthRangeOf, type Projection } from './camera.js';
 import type { Drawing } from './drawing.js';
-import { BLENDS, DEBUG_VIEWS, Feature, MAX_BATCH_VIEWS, NEAREST_BITS_FROM, TONE_MAPS, ViewUniform } from './layout.js';
+import {
+  BLENDS,
+  DEBUG_VIEWS,
+  MAX_BATCH_VIEWS,
+  NEAREST_BITS_FROM,
+  PlacedState,
+  TONE_MAPS,
+  ViewUniform,
+} from './layout.js';
 import { gatherStride, hasBounce } from './occlusion/occlusion.js';
 import type { Painting, Shot } from './painting.js';
-import type { Plan } from './plan.js';
+
 import { isUnbounded } from './target/target.js';
 
 const BLACK = [0, 0, 0, 1];
@@ -29,6 +37,7 @@ const offset = [0, 0, 0];
 export function uploadViews(drawing: Drawing, writeView: (index: number) => void): void {
   const { gpu, memory, count } = drawing;
   writeShared(drawing);
+  writeSections(drawing);
   for (let index = 0; index < count; index++) {
     writeLists(drawing, index);
     writeView(index);
@@ -66,11 +75,16 @@ export function uploadFrozenView(painting: Painting): void {
   gpu.recorder.upload(memory.uniforms, memory.depthRangesAt, Uint32Array.of(farthest, NEAREST_BITS_FROM - nearest));
 }
 
-/** Lines and points have no width in the world, and so cast no shadow. */
-function drawnStates({ output, features }: Plan): number[] {
-  if (output === 'depth') return [State.WIDENED, 0];
-  if (output === 'layers') return [State.LAYERED, State.LAYERED];
-  return [features & Feature.LAYERS ? State.SHEER : 0, 0];
+function writeSections({ cuts, plan }: Drawing): void {
+  const count = cuts.planes.length / 4;
+  u32[at.sectionCount] = count;
+  // A solid's far side tells where it ends, though another plane cuts that away.
+  u32[at.cutting] = plan.stateMask === PlacedState.CAPPED ? cuts.facing : (1 << count) - 1;
+  u32[at.hasCaps] = Number(plan.caps && cuts.facing !== 0);
+  if (count === 0) return;
+  f32.set(cuts.planes, at.sections);
+  for (let axis = 0; axis < 3; axis++)
+    splitCoordinate(cuts.eye[axis], i32, at.sectionCell + axis, f32, at.sectionOffset + axis);
 }
 
 function writeShared({ store, plan, size, rows, lists, chunk, chunks }: Drawing): void {
@@ -90,7 +104,9 @@ function writeShared({ store, plan, size, rows, lists, chunk, chunks }: Drawing)
   f32[at.time] = store.time;
   f32[at.widest] = store.widest;
   u32[at.isShadow] = Number(plan.output === 'depth');
-  u32.set(drawnStates(plan), at.drawnStates);
+  u32[at.hasMarks] = Number(plan.edges || plan.outline);
+  u32.set([plan.stateMask, plan.stateValue], at.drawnStates);
+  u32.set([store.states.address, store.states.capacity], at.states);
   u32.set(rows, at.rows);
   u32.set([chunk, chunks.length], at.chunk);
   u32.set([size.width, size.height], at.size);
@@ -183,6 +199,10 @@ function writeLook({ settings, surface, area }: Shot): void {
   u32[at.toneMap] = TONE_MAPS.indexOf(settings.toneMap);
   u32[at.debug] = DEBUG_VIEWS.indexOf(settings.debug);
   f32[at.bloom] = settings.bloom;
+  f32.set(settings.capColor ?? BLACK, at.capColor);
+  f32[at.capColor + 3] = Number(settings.capColor !== null);
+  f32.set(settings.selectionColor, at.selectionColor);
+  f32[at.creaseCosine] = Math.cos((settings.creaseAngle * Math.PI) / 180);
   u32[at.straightAlpha] = Number(surface.straightAlpha);
   u32[at.isComposited] = Number(surface.composite !== undefined);
   f32[at.brightest] = isUnbounded(surface) ? MAX_HALF : 1;

@@ -4,6 +4,7 @@ import type { Pixels } from '../formats/model-data.js';
 import type { Bounds } from '../geometry/bounds.js';
 import type { Gpu } from '../gpu/gpu.js';
 import type { Recorder } from '../gpu/recorder.js';
+import type { Found } from '../scene/owners.js';
 import type { Scene } from '../scene/scene.js';
 import { batchesOf, type Job } from './batch.js';
 import { type Camera, type CameraChanges, changeCamera, DEFAULT_CAMERA, frameBounds } from './camera.js';
@@ -11,10 +12,12 @@ import { recordFrame } from './frame.js';
 import { COUNTER_WORDS, Counter } from './layout.js';
 import { lensOf } from './lens.js';
 import { Painting, type Shot } from './painting.js';
+import { type Hit, Picker, type PickOptions } from './picking/picker.js';
 import { type Plan, planFor, type Tuning } from './plan.js';
 import { prepareFrame } from './prepare.js';
 import { Progress } from './progress.js';
 import { readBounds } from './read-bounds.js';
+import { type Ray, rayAt, type ScreenPoint, toScreen } from './screen.js';
 import { changeSettings, defaultSettings, type ViewSettings } from './settings.js';
 import { compositeVariant } from './target/composite.js';
 import { readPixels } from './target/read-pixels.js';
@@ -53,6 +56,7 @@ export class View {
   private state: Omit<Shot, 'lighting' | 'area'>;
   private readonly memory: ViewMemory;
   private readonly progress: Progress;
+  private readonly picker: Picker;
   /** Whether `refine` has asked for the next frame. */
   private isOwnFrame = false;
   /** @internal */
@@ -73,6 +77,12 @@ export class View {
     };
     this.memory = new ViewMemory(host.gpu);
     this.progress = new Progress(scene.store);
+    this.picker = new Picker(scene.store, host.tuning, (record) =>
+      host.read(() => {
+        this.check();
+        return record();
+      }),
+    );
     this.configure({});
   }
 
@@ -87,6 +97,12 @@ export class View {
   /** The canvas or texture that it draws into. */
   get target(): HTMLCanvasElement | OffscreenCanvas | GPUTexture {
     return this.state.surface.target;
+  }
+
+  /** Its viewport, or else all of the target. */
+  get area(): Readonly<Viewport> {
+    const { width, height } = this.state.surface.size;
+    return this.state.settings.viewport ?? { x: 0, y: 0, width, height };
   }
 
   /** Whether nothing is left to draw, so that a loop can stop drawing until something changes. */
@@ -152,6 +168,28 @@ export class View {
     this.state.camera = frameBounds(this.state.camera, bounds, width > 0 && height > 0 ? width / height : 1);
   }
 
+  /** What shows at a pixel of the target, counted from its top left. No frame waits for it. */
+  async pick(x: number, y: number, options?: PickOptions): Promise<Hit | undefined> {
+    this.check();
+    return this.picker.point(this.shot, x, y, options);
+  }
+
+  /** The objects of which anything shows in a rectangle of the target. */
+  async pickRect(area: Viewport, options?: PickOptions): Promise<Found[]> {
+    this.check();
+    return this.picker.rectangle(this.shot, area, options);
+  }
+
+  /** The ray through a place in the target. A pixel's centre is half a pixel past its corner. */
+  rayAt(x: number, y: number): Ray {
+    return rayAt(this.state.camera, this.area, x, y);
+  }
+
+  /** Where in the target a point of the world is. */
+  project(point: ArrayLike<number>): ScreenPoint {
+    return toScreen(this.state.camera, this.area, point);
+  }
+
   /** The picture that was last rendered: sRGB with straight alpha or, from your own texture, as it is stored. */
   readPixels(): Promise<Pixels> {
     return this.host.read(() => {
@@ -199,6 +237,7 @@ export class View {
     if (this.disposed) return;
     this.disposed = true;
     this.memory.dispose();
+    this.picker.dispose();
     this.state.surface.dispose?.();
     this.host.forget(this);
   }
@@ -284,11 +323,6 @@ export class View {
     const hasDrawn = this.lastFrame !== undefined;
     const brief = { settings, lighting: this.scene.lighting, isComposited: surface.composite !== undefined, hasDrawn };
     return planFor(this.scene.store, brief, this.host.tuning);
-  }
-
-  private get area(): Viewport {
-    const { width, height } = this.state.surface.size;
-    return this.state.settings.viewport ?? { x: 0, y: 0, width, height };
   }
 
   private check(): void {

@@ -1,4 +1,5 @@
 import { checkInteger, checkMatrices, checkNumbers, invalid } from '../check.js';
+import type { Bounds } from '../geometry/bounds.js';
 import { checkBuffer, checkCount, type GpuCount, isBuffer, type ShaderInputs } from './code/inputs.js';
 import { Material } from './material.js';
 import { Mesh } from './mesh.js';
@@ -74,6 +75,11 @@ export class Instances extends SceneNode {
     const targets = new Int32Array(list.length * 2).fill(this.index);
     for (let i = 0; i < list.length; i++) targets[i * 2 + 1] = this.checkCopy(list[i]);
     changeStates(this.store, changes, targets);
+  }
+
+  /** A world-space box around one copy. */
+  boundsOf(copy: number): Bounds {
+    return this.table.boundsOfCopy(this.index, this.checkCopy(copy));
   }
 
   stateOf(copy: number): ObjectState {

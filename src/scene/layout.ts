@@ -107,6 +107,8 @@ export const State = {
   /** The mesh bounds a solid. Objects have no room for this either. */
   CLOSED: 8192,
 } as const;
+/** What an object's opacity or x-ray adds to its state. */
+export const SEE_THROUGH_STATE = State.MASKED | State.LAYERED | State.SHEER;
 export const BIN_COUNT = 4;
 
 /** The first word of an object's state; see state-table.ts. Above these it has 255 times one less its opacity. */

@@ -223,6 +223,14 @@ export class NodeTable {
     });
   }
 
+  boundsOfCopy(node: number, copy: number): Bounds {
+    this.spaces.update();
+    const bounds = emptyBounds();
+    const given = this.sources.get(node)?.matrices?.subarray(copy * 16);
+    this.instances.includeIn(bounds, this.firstInstanceOf(node) + copy, 1, given);
+    return bounds;
+  }
+
   setMatrix(node: number, matrix: Float64Array): void {
     if (matrix.every((value, i) => value === this.matrices[node * 16 + i])) return;
     this.matrices.set(matrix, node * 16);

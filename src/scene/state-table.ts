@@ -39,6 +39,10 @@ export class StateTable {
     return index < this.capacity ? [this.tables.i32[at], this.tables.i32[at + 1]] : [0, 0];
   }
 
+  isSeeThrough(index: number): boolean {
+    return index < this.capacity && (this.tables.i32[this.address * 4 + index * 2] & SEE_THROUGH) !== 0;
+  }
+
   /** Call before editing any of so many nodes and instances. */
   reserve(nodes: number, instances: number): void {
     if (nodes * 2 > this.nodeWords.length) {

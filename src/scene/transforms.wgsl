@@ -52,7 +52,12 @@ fn directionOf(vector: vec3f) -> vec3f {
   return select(vec3f(0.0, 1.0, 0.0), normalize(vector / longest), longest > 0.0);
 }
 
-// From a point of the unfolded octahedron, which is from -1 to 1 each way.
+// To a point of the unfolded octahedron, which is from -1 to 1 each way.
+fn foldNormal(normal: vec3f) -> vec2f {
+  let onFace = normal / dot(abs(normal), vec3f(1.0));
+  return select(onFace.xy, (1.0 - abs(onFace.yx)) * select(vec2f(1.0), vec2f(-1.0), onFace.xy < vec2f(0.0)), onFace.z < 0.0);
+}
+
 fn unfoldNormal(xy: vec2f) -> vec3f {
   let z = 1.0 - abs(xy.x) - abs(xy.y);
   return normalize(vec3f(xy + select(vec2f(-1.0), vec2f(1.0), xy < vec2f(0.0)) * max(-z, 0.0), z));

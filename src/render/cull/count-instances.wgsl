@@ -44,12 +44,12 @@ fn isNothing(placed: Placed) -> bool {
 fn countInstance(index: u32, measureCell: bool) -> u32 {
   let instance = loadInstance(index * QUADS_OF_INSTANCE);
   if (instance.mesh == 0u) { return 0u; }
-  let placed = place(instance);
+  let placed = place(instance, index);
   if (isNothing(placed) && view.objectDraws == 0u) { return 0u; }
   if (measureCell) { widenCell(placed.box); }
   let footprint = footprintOf(placed.box, view.clipFromRelative);
   if (footprint.inView && view.perspective == 0.0) { widenDepthRange(footprint); }
-  if (!footprint.inView && view.culling != 0u) { return 0u; }
+  if ((!footprint.inView || placed.isCutAway) && view.culling != 0u) { return 0u; }
   if ((placed.box.state & view.drawnStates.x) != view.drawnStates.y) { return 0u; }
   let word = IN_VIEW | pickLevels(placed);
   for (var option = 0u; option <= ROOTS_ONLY; option++) {

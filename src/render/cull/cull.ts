@@ -4,7 +4,10 @@ import type { Drawing } from '../drawing.js';
 import { COUNTER_WORDS, Feature, Stage } from '../layout.js';
 import { definePass, GEOMETRY } from '../pass.js';
 import projection from '../projection.wgsl';
+import sectionBox from '../sections/box.wgsl';
+import planes from '../sections/planes.wgsl';
 import slots from '../slots.wgsl';
+import states from '../states.wgsl';
 import { geometrySources, instanceLoader, tableLoaders } from '../vertex/vertex.js';
 import allocate from './allocate.wgsl';
 import countInstancesSource from './count-instances.wgsl';
@@ -21,8 +24,8 @@ import selectClustersSource from './select-clusters.wgsl';
 import selectGroupsSource from './select-groups.wgsl';
 import selectInstancesSource from './select-instances.wgsl';
 
-const common = [projection, footprint, lod];
-const placing = [...common, instanceLoader, tableLoaders, anchors, place, instanceWord];
+const common = [projection, planes, footprint, sectionBox, lod];
+const placing = [...common, instanceLoader, tableLoaders, states, anchors, place, instanceWord];
 
 const descending = [...common, ...geometrySources, lodBounds, queues];
 
@@ -30,7 +33,7 @@ export const countInstances = definePass({
   label: 'count instances',
   reads: ['instances', 'tables'],
   writes: ['counters', 'lists', 'cells'],
-  features: Feature.POSES,
+  features: Feature.POSES | Feature.SECTIONS,
   sources: [...placing, sortable, countInstancesSource],
 });
 
@@ -38,7 +41,7 @@ export const selectInstances = definePass({
   label: 'cull instances',
   reads: ['instances', 'tables', 'cells', 'pyramid'],
   writes: ['counters', 'lists', 'objects'],
-  features: Feature.POSES,
+  features: Feature.POSES | Feature.SECTIONS,
   sources: [...placing, scan, allocate, occlusion, queues, selectInstancesSource],
 });
 
@@ -54,7 +57,7 @@ export const selectClusters = definePass({
   label: 'cull clusters',
   reads: ['tables', ...GEOMETRY, 'objects', 'pyramid'],
   writes: ['counters', 'lists'],
-  features: Feature.SPILL | Feature.POSES | Feature.RAW,
+  features: Feature.SPILL | Feature.POSES | Feature.RAW | Feature.SECTIONS,
   sources: [...descending, slots, allocate, occlusion, orderGroups, selectClustersSource],
 });
 

@@ -25,7 +25,7 @@ fn isBehindPyramid(footprint: Footprint, depthRange: vec2u) -> bool {
 }
 
 fn isHidden(box: Box) -> bool {
-  if (view.culling == 0u || view.isShadow != 0u) { return false; }
+  if (view.culling == 0u || view.isShadow != 0u || isCapping()) { return false; }
   var clipFromRelative = view.previousClipFromRelative;
   if (isStage(STAGE_LATE)) { clipFromRelative = view.clipFromRelative; }
   let footprint = footprintOf(box, clipFromRelative);

@@ -1,6 +1,6 @@
 // Where instances and their cells are. A cell is a run of instances with a box around it, and a workgroup takes one.
 
-struct Placed { box: Box, mesh: Mesh, instance: Instance, displacement: f32 }
+struct Placed { box: Box, mesh: Mesh, instance: Instance, displacement: f32, isCutAway: bool }
 
 // A scale of zero is how files, and sources of instances, hide things.
 fn isCollapsed(rows: mat3x4f) -> bool {
@@ -8,16 +8,25 @@ fn isCollapsed(rows: mat3x4f) -> bool {
 }
 
 // Where an instance is, relative to the eye.
-fn place(instance: Instance) -> Placed {
+fn place(instance: Instance, record: u32) -> Placed {
   let mesh = loadMesh(instance.mesh);
   let material = loadMaterial(instance.material);
   var rows = transpose(mat4x3f(instance.xAxis, instance.yAxis, instance.zAxis, instance.translation));
   if (WITH_POSES && (mesh.state & IS_POSED) != 0u) { rows = compose(rows, loadPose(instance.mesh + QUADS_OF_MESH).rows); }
   rows = relativeFromAnchored(instance.anchor, rows);
-  // Either side of a surface stops light.
-  let state = (mesh.state | material.state | (view.isShadow * IS_TWO_SIDED)) & ~select(0u, IS_WIDENED, isCollapsed(rows));
+  let marks = marksOf(record);
+  if (hasMark(marks, MARK_HIDDEN)) { rows = mat3x4f(); }
+  var state = (mesh.state | material.state) & ~select(0u, IS_WIDENED, isCollapsed(rows));
+  if (marks.opacity < 1.0 || hasMark(marks, MARK_XRAY)) { state |= IS_SEE_THROUGH | select(0u, IS_XRAYED, hasMark(marks, MARK_XRAY)); }
+  // Either side of a surface stops light, and tells where a solid ends.
+  if (view.isShadow != 0u || isCapping()) { state |= IS_TWO_SIDED; }
   let bound = material.displacementBound;
-  return Placed(Box(rows, mesh.center, mesh.extent + bound, (mesh.radius + bound) * greatestScale(rows), state), mesh, instance, bound);
+  var box = Box(rows, mesh.center, mesh.extent + bound, (mesh.radius + bound) * greatestScale(rows), state);
+  // Only the rasterisers' masked paths look at sections.
+  let kept = keptOf(box);
+  if (kept == KEEPS_SOME && (state & (IS_CLOSED | IS_MASKED)) == IS_CLOSED) { box.state |= IS_CAPPED; }
+  if (kept != KEEPS_ALL) { box.state |= IS_MASKED; }
+  return Placed(box, mesh, instance, bound, kept == KEEPS_NONE);
 }
 
 fn boxOfCell(cell: InstanceCell) -> Box {

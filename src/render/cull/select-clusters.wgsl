@@ -70,7 +70,7 @@ fn selectCluster(selection: ptr<function, Selection>, object: Object, batch: Ite
       box = Box(box.relativeFromLocal, posed.center, box.extent * posed.stretch, 0.0, box.state);
     }
     let footprint = footprintOf(box, view.clipFromRelative);
-    if (isTested && view.culling != 0u && (!footprint.inView || facesAway(box, cluster))) { return 0u; }
+    if (isTested && view.culling != 0u && (!footprint.inView || facesAway(box, cluster) || keptOf(box) == KEEPS_NONE)) { return 0u; }
     if (isTested && isHidden(box)) { return SLOT_DEFERRED; }
     pixelsAcross = footprint.pixelsAcross;
   }

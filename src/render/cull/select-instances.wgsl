@@ -47,7 +47,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) la
   var placed: Placed;
   var passes = false;
   if (word != 0u && word < DRAWN) {
-    placed = place(loadInstance(index * QUADS_OF_INSTANCE));
+    placed = place(loadInstance(index * QUADS_OF_INSTANCE), index);
     passes = !isHidden(placed.box);
   }
   if (passes) { anyPasses = true; }

@@ -8,12 +8,6 @@ struct Blend {
   through: vec3f,
 }
 
-fn take(index: u32, plane: u32) -> u32 {
-  let word = fragments[wordAt(index, plane)];
-  if (word != 0u) { fragments[wordAt(index, plane)] = 0u; }
-  return word;
-}
-
 fn meanOf(color: vec3f) -> f32 {
   return dot(color, vec3f(1.0 / 3.0));
 }

@@ -85,4 +85,5 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     }
     isBent |= words.x >= LAYER_SHADED && (words.x & LAYER_REFRACTS) != 0u;
   }
+  if (mark >= MARK_IS_SELECTED) { textureStore(nextMarks, pixel, vec4u(MARK_IS_SELECTED)); }
 }

@@ -9,6 +9,7 @@ const PIXEL_COST = 4u;
 const HAS_ID_PASS = false;
 
 fn mayShow(index: u32, depth: u32) -> bool {
+  if (isCapping()) { return true; }
   return bitcast<f32>(depth) * ON_SURFACE + depthSlope * view.snapStep >= bitcast<f32>(visibility[index].y) && !isPastFarPlane(depth);
 }
 
@@ -34,9 +35,17 @@ fn insertId(index: u32, depth: u32, first: u32, id: u32) -> bool {
 
 // The tail is not shaded: it has its base colour under the scene's mean light. Integers add up the same in any order.
 fn addToTail(index: u32, fragment: Sample) {
-  let color = fragmentColor * tintOf(fragment.state) * select(view.meanLight, vec3f(1.0), (fragment.state & IS_UNLIT) != 0u);
+  let marks = marksOf(recordOf(fragment.state));
+  // Ghosts without end would hide what they are meant to show.
+  if (isCapping() || hasMark(marks, MARK_XRAY)) { return; }
+  let color = select(fragmentColor * tintOf(fragment.state), marks.color, marks.hasColor) * select(view.meanLight, vec3f(1.0), (fragment.state & IS_UNLIT) != 0u);
   let amounts = vec4u(vec4f(clamp(color, vec3f(0.0), vec3f(4.0)), 1.0) * -log(max(1.0 - fragment.opacity, 0.004)) * TAIL_STEPS + 0.5);
   for (var i = 0u; i < 4u; i++) { atomicAdd(&fragments[wordAt(index, PLANE_OF_TAIL + i)], amounts[i]); }
+}
+
+// See sections/find-caps.wgsl.
+fn idOf(fragment: Sample) -> u32 {
+  return select(fragment.id, (instanceIndex(recordOf(fragment.state)) + 1u) * 2u + u32(!fragment.isBack), isCapping());
 }
 
 fn writePixel(index: u32, depth: u32, fragment: Sample) -> bool {
@@ -47,7 +56,7 @@ fn writePixel(index: u32, depth: u32, fragment: Sample) -> bool {
   let first = select(0u, LAYER_COUNT / 2u, depth < middle && middle < LAYER_SHADED);
   if (!isStage(STAGE_IDS)) {
     if (depth > last) { insertDepth(index, depth, first); }
-  } else if ((depth < last && last < LAYER_SHADED) || !insertId(index, depth, first, fragment.id)) {
+  } else if ((depth < last && last < LAYER_SHADED) || !insertId(index, depth, first, idOf(fragment))) {
     addToTail(index, fragment);
   }
   return true;

@@ -2,12 +2,6 @@
 // that which would have with nothing in the way: around its normal, and around its mirror ray.
 struct Gathered { distance: f32, normal: vec3f, shadedNormal: vec3f, diffuse: vec2f, mirror: vec2f }
 
-// Octahedral, in 8 bits each way.
-fn foldNormal(normal: vec3f) -> vec2f {
-  let onFace = normal / dot(abs(normal), vec3f(1.0));
-  return select(onFace.xy, (1.0 - abs(onFace.yx)) * select(vec2f(1.0), vec2f(-1.0), onFace.xy < vec2f(0.0)), onFace.z < 0.0);
-}
-
 fn gatherSize() -> vec2u {
   return (view.size + view.gatherStride - 1u) / view.gatherStride;
 }

@@ -111,7 +111,7 @@ function overGathered(painting: Painting, maps: ShadowMaps, stage: number): void
     job: maps.job,
     maps: maps.records,
     shadows: maps.view,
-    shaded: painting.targets.opaque,
+    shaded: painting.targets.unlined,
   });
 }
 

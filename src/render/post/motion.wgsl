@@ -13,7 +13,7 @@ fn movedBy(id: u32, noted: vec4f) -> vec2f {
   let instance = loadInstance(at);
   let isNew = at >= arrayLength(&instances) || instance.mesh == 0u || (isDeformed(object) && instance.mesh != object.geometry);
   if (isNew) { return vec2f(0.0); }
-  let rows = place(instance).box.relativeFromLocal;
+  let rows = place(instance, recordOf(object.state)).box.relativeFromLocal;
   if (isCollapsed(rows)) { return vec2f(0.0); }
   return clamp(pointOf(loadTriangle(id), rows, noted.xy) - noted.zw, vec2f(-MAX_SHIFT), vec2f(MAX_SHIFT));
 }
@@ -24,7 +24,8 @@ const MAX_SHIFT = 16384.0;
 fn main(@builtin(global_invocation_id) thread: vec3u) {
   let pixel = thread.xy;
   if (any(pixel >= view.size)) { return; }
-  let id = nearestAt(pixel, view.usesHardware != 0u).x;
+  let shown = shownAt(pixel).x;
+  let id = select(shown, 0u, isCap(shown));
   isPast = isStage(STAGE_AGAIN);
   var result = vec4u(0u);
   if (id != 0u && isPast) {

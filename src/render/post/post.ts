@@ -4,10 +4,11 @@ import footprint from '../cull/footprint.wgsl';
 import place from '../cull/place.wgsl';
 import { Feature, Stage } from '../layout.js';
 import type { Painting } from '../painting.js';
-import { definePass, HARDWARE_TARGETS } from '../pass.js';
+import { definePass } from '../pass.js';
 import pixels from '../pixels.wgsl';
 import projection from '../projection.wgsl';
-import nearest from '../raster/nearest.wgsl';
+import { shownReads, shownSources } from '../raster/shown.js';
+import sectionBox from '../sections/box.wgsl';
 import { NO_DISPLACEMENT, triangleReads, triangleSources, VERTEX_FEATURES } from '../vertex/vertex.js';
 import { bloom } from './blur.js';
 import develop from './develop.wgsl';
@@ -21,11 +22,11 @@ import toneMap from './tone-map.wgsl';
 
 export const findMotion = definePass({
   label: 'motion',
-  reads: [...triangleReads, 'lists', 'visibility', 'lastMean', ...HARDWARE_TARGETS],
+  reads: [...triangleReads, 'lists', 'visibility', 'lastMean', ...shownReads],
   writes: ['nextMean', 'nextMotion'],
-  features: VERTEX_FEATURES,
+  features: VERTEX_FEATURES | Feature.SECTIONS,
   hooks: NO_DISPLACEMENT,
-  sources: [...triangleSources, nearest, footprint, anchors, place, reproject, motion],
+  sources: [...triangleSources, ...shownSources, footprint, sectionBox, anchors, place, reproject, motion],
 });
 
 export const resolve = definePass({

@@ -27,7 +27,7 @@ function defineRaster(
     reads: triangleReads,
     writes: ['counters', 'lists', target],
     types: { [target]: `array<atomic<${word}>>` },
-    features: Feature.TEXTURES | Feature.MASKS | Feature.LAYERS | VERTEX_FEATURES | Feature.SOFTWARE,
+    features: Feature.TEXTURES | Feature.MASKS | Feature.LAYERS | Feature.SECTIONS | VERTEX_FEATURES | Feature.SOFTWARE,
     hooks: NO_DISPLACEMENT,
     sources: [...triangleSources, snap, mask, setUp, setUpUnbounded, ...write, source],
     ...more,

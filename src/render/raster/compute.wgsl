@@ -41,7 +41,7 @@ fn shareOut(id: u32, threads: u32) -> bool {
 fn opacityAt(triangle: Triangle, clip: mat3x4f, pixel: vec2u) -> f32 {
   let weights = weightsAt(mat3x4f(snappedClip(clip[0]), snappedClip(clip[1]), snappedClip(clip[2])), pixel);
   let at = interpolateUv(cornerUvs(triangle, maskUvSet(triangle.object)), weights);
-  return opacityOf(triangle.object.material, cornerColors(triangle) * weights.at, at);
+  return opacityOf(triangle.object.material, triangle.object.state, cornerColors(triangle) * weights.at, at);
 }
 
 // `thread` is this thread's place among those that share the triangle, or NONE. Returns whether it may show.
@@ -68,7 +68,7 @@ fn rasterise(slot: u32, index: u32, thread: u32) -> bool {
     if (shareOut(id, u32(width) << columnShift)) { return true; }
   }
 
-  var fragment = Sample(id, triangle.object.state, -1.0, width * screen.columnPixels <= MAX_SPECK);
+  var fragment = Sample(id, triangle.object.state, -1.0, width * screen.columnPixels <= MAX_SPECK, screen.isBack);
   depthSlope = abs(screen.depthPlane.y) + abs(screen.depthPlane.z);
   var mayWin = false;
   // The loops count from 0 by 1, which spares them the compiler's guard against running for ever.
@@ -80,7 +80,7 @@ fn rasterise(slot: u32, index: u32, thread: u32) -> bool {
       let pixel = start + vec2i(column, rows.x + (row << rowShift));
       let depth = depthAt(screen, pixel);
       let at = pixelAt(vec2u(pixel));
-      var isCut = varies && !mayShow(at, bitcast<u32>(depth));
+      var isCut = (varies && !mayShow(at, bitcast<u32>(depth))) || (WITH_SECTIONS && masked && isCutAway(vec2u(pixel), depth));
       if (masked && !isCut) {
         if (varies || fragment.opacity < 0.0) { fragment.opacity = opacityAt(triangle, clip, vec2u(pixel)); }
         isCut = !isThere(fragment.opacity, vec2u(pixel), fragment.state);

@@ -71,7 +71,7 @@ function defineRaster(output: Passes['output']): Pass & RenderProgram<BindingNam
       reads: [...triangleReads, 'lists', ...(isLayers ? (['visibility'] as const) : [])],
       writes: isLayers ? ['fragments'] : [],
       types: { fragments: 'array<atomic<u32>>' },
-      features: Feature.TEXTURES | Feature.MASKS | Feature.LAYERS | VERTEX_FEATURES,
+      features: Feature.TEXTURES | Feature.MASKS | Feature.LAYERS | Feature.SECTIONS | VERTEX_FEATURES,
       hooks: NO_DISPLACEMENT,
       sources: [
         ...triangleSources,

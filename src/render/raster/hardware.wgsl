@@ -63,7 +63,7 @@ fn maskedVertex(@builtin(vertex_index) index: u32) -> MaskedCorner {
   var color = vertexColor(pulled.triangle, pulled.vertex);
   let varies = opacityVaries(pulled.triangle);
   if (!varies) {
-    let opacity = opacityOf(object.material, color, Coordinates());
+    let opacity = opacityOf(object.material, object.state, color, Coordinates());
     color = vec4f(fragmentColor, opacity);
   }
   return MaskedCorner(pulled.position, vec4u(pulled.id, object.material, object.state, u32(varies)), uv, color);
@@ -71,7 +71,8 @@ fn maskedVertex(@builtin(vertex_index) index: u32) -> MaskedCorner {
 
 fn opacityAt(corner: MaskedCorner) -> f32 {
   let at = Coordinates(corner.uv, dpdx(corner.uv), dpdy(corner.uv));
-  if (corner.keys.w != 0u) { return opacityOf(corner.keys.y, corner.color, at); }
+  if (WITH_SECTIONS && isCutAway(vec2u(corner.position.xy), corner.position.z)) { return 0.0; }
+  if (corner.keys.w != 0u) { return opacityOf(corner.keys.y, corner.keys.z, corner.color, at); }
   fragmentColor = corner.color.rgb;
   return corner.color.a;
 }

@@ -1,7 +1,10 @@
 // How much of a fragment of a masked or transparent material is there. Both rasterisers ask this.
 
 // What a rasteriser hands to its output, besides the pixel and the depth.
-struct Sample { id: u32, state: u32, opacity: f32, isSpeck: bool }
+struct Sample { id: u32, state: u32, opacity: f32, isSpeck: bool, isBack: bool }
+
+// Any will do that is neither clear nor opaque: shading gives a ghost its own.
+const GHOST_OPACITY = 0.1;
 
 // Of the last fragment that was asked about.
 var<private> fragmentColor: vec3f;
@@ -29,7 +32,7 @@ fn maskUvSet(object: Object) -> u32 {
 }
 
 // The share of light that it stops. 0 is no fragment at all.
-fn opacityOf(address: u32, vertexColor: vec4f, at: Coordinates) -> f32 {
+fn opacityOf(address: u32, state: u32, vertexColor: vec4f, at: Coordinates) -> f32 {
   let material = loadMaterial(address);
   var color = material.baseColor * vertexColor;
   var metallic = material.metallic;
@@ -49,6 +52,8 @@ fn opacityOf(address: u32, vertexColor: vec4f, at: Coordinates) -> f32 {
   if (!WITH_LAYERS) { return opacity; }
   if (material.alphaMode == ALPHA_BLEND) { opacity = select(saturate(color.a), 0.0, color.a < 1.0 / 512.0); }
   opacity *= 1.0 - 0.96 * transmission * (1.0 - metallic) * saturate(dot(color.rgb, vec3f(1.0 / 3.0)));
+  let marks = marksOf(recordOf(state));
+  opacity *= marks.opacity * select(1.0, GHOST_OPACITY, hasMark(marks, MARK_XRAY));
   // Where a blended material is opaque it is drawn so, and gets occlusion and motion. The overlap allows for rounding.
   if (view.drawnStates.x == IS_SHEER) { return f32(opacity > 0.997); }
   if (view.drawnStates.x == IS_LAYERED && (material.state & IS_SHEER) == 0u && opacity > 0.999) { return 0.0; }

@@ -2,19 +2,22 @@
 import { Cluster, Directory, MAX_CLUSTER_TRIANGLES } from '../../geometry/layout.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { BufferUsage } from '../../gpu/usage.js';
-import { BIN_COUNT, State } from '../../scene/layout.js';
+import { BIN_COUNT, SEE_THROUGH_STATE, State } from '../../scene/layout.js';
 import type { Drawing } from '../drawing.js';
 import { Feature } from '../layout.js';
 import { BINS, binPipeline, DEPTH_FORMAT, hardwarePass, hardwareRasters, ID_FORMAT } from './hardware.js';
 
 /** For each bin, the arguments of its draws: vertex count, instance count, first vertex, first instance. */
-function listDraws({ store: { instances, geometry }, plan }: Drawing): number[][] {
+function listDraws({ store: { instances, geometry, states }, plan }: Drawing): number[][] {
   const draws = BINS.map((): number[] => []);
   // With culling off every instance gets its slots, in order, so the CPU knows each triangle's id.
   let slot = 1;
+  // The CPU does not find out which objects a section cuts.
+  const cut = plan.features & Feature.SECTIONS ? State.MASKED : 0;
   for (let index = 0; index < instances.end; index++) {
     const mesh = instances.meshOf(index);
-    const state = instances.materialOf(index)?.state ?? 0;
+    const state =
+      (instances.materialOf(index)?.state ?? 0) | (states.isSeeThrough(index) ? SEE_THROUGH_STATE : 0) | cut;
     if (!mesh || (state & State.SHEER && plan.features & Feature.LAYERS)) continue;
     const bin = (mesh.state | state) % BIN_COUNT;
     const last = mesh.summary.full.clusters - 1;

@@ -1,17 +1,19 @@
 import type { Drawing } from '../drawing.js';
-import { definePass, HARDWARE_TARGETS } from '../pass.js';
+import { Feature } from '../layout.js';
+import { definePass } from '../pass.js';
 import projection from '../projection.wgsl';
 import { rasteriseInCompute } from './compute.js';
 import { drawEncoded, encodeDraws } from './hardware.js';
 import merge from './merge.wgsl';
-import nearest from './nearest.wgsl';
 import { drawDirect } from './object-draws.js';
+import { shownReads, shownSources } from './shown.js';
 
 export const mergeDepths = definePass({
   label: 'merge depths',
-  reads: [...HARDWARE_TARGETS],
+  reads: [...shownReads],
   writes: ['visibility'],
-  sources: [projection, nearest, merge],
+  features: Feature.SECTIONS,
+  sources: [projection, ...shownSources, merge],
 });
 
 /** Draws what culling selected in a phase. The hardware draws `over` its last result, or afresh. */

@@ -58,7 +58,8 @@ fn setUpUnbounded(clip: mat3x4f, twoSided: bool) -> ScreenTriangle {
   let corners = mat3x4f(homogeneous(clip[0]), homogeneous(clip[1]), homogeneous(clip[2]));
   let volume = determinant(mat3x3f(corners[0].xyz, corners[1].xyz, corners[2].xyz));
   if (volume == 0.0 || (volume > 0.0 && !twoSided)) { return NOTHING; }
-  let inward = select(-1, 1, volume > 0.0);
+  screen.isBack = volume > 0.0;
+  let inward = select(-1, 1, screen.isBack);
   var plane = vec3f(0.0);
   for (var i = 0u; i < 3u; i++) {
     let next = (i + 1u) % 3u;

@@ -14,9 +14,10 @@ struct ScreenTriangle {
   // Depth at (x0.x, y0.x), then its change with x and with y.
   depthPlane: vec3f,
   depthBounds: vec2f,
+  isBack: bool,
 }
 
-const NOTHING = ScreenTriangle(vec2i(1), vec2i(0), 0, vec3i(), vec3i(), vec3i(), vec3i(), vec3f(), vec2f());
+const NOTHING = ScreenTriangle(vec2i(1), vec2i(0), 0, vec3i(), vec3i(), vec3i(), vec3i(), vec3f(), vec2f(), false);
 
 // Where the centre of pixel (0, 0) is.
 fn firstPixelCenter() -> vec2i {
@@ -49,7 +50,8 @@ fn setUpSnapped(clip: mat3x4f, twoSided: bool) -> ScreenTriangle {
   // With y down, a front face has a negative area.
   if (area == 0.0 || (area > 0.0 && !twoSided)) { return NOTHING; }
 
-  let inward = select(-1, 1, area > 0.0);
+  screen.isBack = area > 0.0;
+  let inward = select(-1, 1, screen.isBack);
   screen.x0 = vec3i(a.x, b.x, c.x);
   screen.y0 = vec3i(a.y, b.y, c.y);
   screen.dx = (screen.x0.yzx - screen.x0) * inward;

@@ -5,23 +5,26 @@ import { layerLayout } from '../layers/layout.js';
 import layers from '../layers/shade.wgsl';
 import { Feature } from '../layout.js';
 import { placedLightSources } from '../lights/lights.js';
+import marks from '../marks/marks.wgsl';
 import horizon from '../occlusion/horizon.wgsl';
-import { type BindingName, definePass, HARDWARE_TARGETS } from '../pass.js';
+import { type BindingName, definePass } from '../pass.js';
 import develop from '../post/develop.wgsl';
 import picture from '../post/picture.wgsl';
 import toneMap from '../post/tone-map.wgsl';
-import nearest from '../raster/nearest.wgsl';
+import { shownReads, shownSources } from '../raster/shown.js';
 import lookUp from '../shadows/look-up.wgsl';
 import visibility from '../shadows/visibility.wgsl';
 import { NO_DISPLACEMENT, triangleReads, triangleSources, VERTEX_FEATURES } from '../vertex/vertex.js';
 import { MIN_SHEEN_ALPHA } from './albedos.js';
 import ambient from './ambient.wgsl';
 import brdf from './brdf.wgsl';
+import cap from './cap.wgsl';
 import debug from './debug.wgsl';
 import film from './film.wgsl';
 import finish from './finish.wgsl';
 import light from './light.wgsl';
 import source from './shade.wgsl';
+import state from './state.wgsl';
 import surface from './surface.wgsl';
 
 /** The hook of a pass that has no user's surface function. */
@@ -40,7 +43,21 @@ const sources = [
   `const MIN_SHEEN_ALPHA = ${MIN_SHEEN_ALPHA};`,
   ...triangleSources,
   ...placedLightSources,
-  ...[environmentLayout, lookUp, visibility, toneMap, develop, surface, finish, film, brdf, ambient, light],
+  ...[
+    environmentLayout,
+    lookUp,
+    visibility,
+    toneMap,
+    develop,
+    marks,
+    state,
+    surface,
+    finish,
+    film,
+    brdf,
+    ambient,
+    light,
+  ],
 ];
 
 const features =
@@ -60,17 +77,17 @@ const features =
 
 export const shade = definePass({
   label: 'shade',
-  reads: [...reads, ...HARDWARE_TARGETS],
-  writes: ['visibility', 'picture', 'nextShaded'],
-  features: features | Feature.DEBUG | Feature.POST,
+  reads: [...reads, ...shownReads],
+  writes: ['visibility', 'picture', 'nextShaded', 'nextMarks'],
+  features: features | Feature.DEBUG | Feature.POST | Feature.SECTIONS,
   hooks,
-  sources: [...sources, nearest, srgb, picture, debug, source],
+  sources: [...sources, ...shownSources, cap, srgb, picture, debug, source],
 });
 
 export const shadeLayers = definePass({
   label: 'shade',
   reads: [...reads, 'source', 'backdropSampler', 'horizons'],
-  writes: ['fragments', 'nextShaded'],
+  writes: ['fragments', 'nextShaded', 'nextMarks'],
   features: features | Feature.TRANSMISSION,
   hooks,
   sources: [...sources, layerLayout, horizon, layers],

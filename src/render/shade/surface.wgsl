@@ -146,5 +146,6 @@ fn surfaceAt(id: u32, pixel: vec2u) -> Surface {
     facet.normal = select(directionOf(cross(edges[0], edges[1])) * side, normal, isWidened(triangle));
     facet.bulge = axesOf(triangle.object.relativeFromLocal) * bulgeOf(local, normals, weights.at) * saturate(side);
   }
-  return customise(surface, triangle, weights, local * weights.at, pixel);
+  if (!isWidened(triangle)) { markNormal(normal * side); }
+  return withState(customise(surface, triangle, weights, local * weights.at, pixel), recordOf(triangle.object.state));
 }

@@ -43,6 +43,7 @@ export class Casting extends Drawing {
     const batches = Math.ceil(maps.count / (plan.hardware ? 1 : Math.max(Math.floor(room), 1)));
     super({ store, memory: maps.memory, plan, size, lists, count: Math.ceil(maps.count / batches) });
     this.label = maps.label;
+    this.cuts = painting.cuts;
     this.bind([{ fragments, nextShadows: maps.view }]);
   }
 

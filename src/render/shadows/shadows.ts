@@ -68,9 +68,17 @@ export function fitAndDraw(painting: Painting, maps: ShadowMaps, use: number): v
   painting.casting(maps).draw();
 }
 
-function hasSceneChanged({ gpu, store, plan, shapingTime }: Painting, maps: ShadowMaps): boolean {
+function hasSceneChanged({ gpu, store, plan, shapingTime, shots }: Painting, maps: ShadowMaps): boolean {
   const { code, lodError, splitPixels } = plan;
-  return maps.stamps.scene.renew(gpu, [store.heaps.version, code.displacements, shapingTime, lodError, splitPixels]);
+  const sections = JSON.stringify(shots[0].settings.sections);
+  return maps.stamps.scene.renew(gpu, [
+    store.heaps.version,
+    code.displacements,
+    shapingTime,
+    lodError,
+    splitPixels,
+    sections,
+  ]);
 }
 
 /** `isFinal` fits them anew and tightly, so that the picture owes nothing to earlier frames. */

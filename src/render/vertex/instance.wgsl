@@ -2,7 +2,12 @@
 
 fn tintOf(state: u32) -> vec3f {
   if ((state & IS_TINTED) == 0u) { return vec3f(1.0); }
-  let tint = loadInstance(recordOf(state) * QUADS_OF_INSTANCE).tint;
+  return tintOfRecord(recordOf(state));
+}
+
+fn tintOfRecord(record: u32) -> vec3f {
+  let tint = loadInstance(record * QUADS_OF_INSTANCE).tint;
+  if (tint == 0u) { return vec3f(1.0); }
   return vec3f((vec3u(tint) >> vec3u(0u, 9u, 18u)) & vec3u(511u)) / 511.0 * exp2(f32(tint >> 27u) - f32(TINT_BIAS));
 }
 
@@ -10,7 +15,7 @@ fn tintOf(state: u32) -> vec3f {
 fn indexInSet(object: Object) -> u32 {
   let record = recordOf(object.state);
   let first = loadAnchor(loadInstance(record * QUADS_OF_INSTANCE).anchor).firstInstance;
-  return select(view.chunk.x * CHUNK_INSTANCES + record - first, 0u, first == NO_SET);
+  return select(instanceIndex(record) - first, 0u, first == NO_SET);
 }
 
 // Set by the pass that finds where things were in the last frame.

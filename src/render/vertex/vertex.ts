@@ -9,7 +9,9 @@ import { Feature } from '../layout.js';
 import object from '../object.wgsl';
 import { ATLAS, type BindingName, GEOMETRY } from '../pass.js';
 import projection from '../projection.wgsl';
+import planes from '../sections/planes.wgsl';
 import slots from '../slots.wgsl';
+import states from '../states.wgsl';
 import attributes from './attributes.wgsl';
 import deform from './deform.wgsl';
 import geometry from './geometry.wgsl';
@@ -47,6 +49,8 @@ export const triangleSources = [
   library,
   vertex,
   projection,
+  states,
+  planes,
   slots,
   triangle,
   attributes,
