@@ -16,6 +16,7 @@ export class LodQueue {
   private readonly unsent = new Set<LodClient>();
   private readonly lanes = new Set<Promise<void>>();
   private failure: unknown;
+  private gate: Promise<unknown> | undefined;
 
   constructor(
     private readonly loader: Loader,
@@ -34,6 +35,12 @@ export class LodQueue {
     this.lanes.add(lane);
   }
 
+  /** Idle workers start on nothing until `work` has ended, since taking their results would slow it down. */
+  waitFor(work: Promise<void>): Promise<void> {
+    this.gate = Promise.allSettled([this.gate, work]).then(() => {});
+    return work;
+  }
+
   cancel(client: LodClient): void {
     this.wanted.delete(client);
     this.unsent.delete(client);
@@ -50,6 +57,7 @@ export class LodQueue {
   private async work(done: () => void): Promise<void> {
     // Lets the caller add its other meshes first, and start its first frame.
     await new Promise((resolve) => setTimeout(resolve));
+    await this.gate;
     while (this.unsent.size > 0 && !this.signal.aborted) {
       const batch = this.takeBatch();
       try {

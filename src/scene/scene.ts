@@ -170,7 +170,7 @@ export class Scene {
     try {
       const model = await loader.loadModel(source, { ...options, signal }, async (data) => {
         started = new Model(this.store, data);
-        await loader.inSlices(started.build(data, options.parent), signal);
+        await this.store.lodQueue.waitFor(loader.inSlices(started.build(data, options.parent), signal));
         return started;
       });
       await this.host.compile(this);
