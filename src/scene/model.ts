@@ -24,6 +24,7 @@ import { drawnParts, restBoxes } from './model-parts.js';
 import { ModelVariants } from './model-variants.js';
 import { handleOf, SceneNode } from './node.js';
 import type { HeldNode } from './node-table.js';
+import { changeStates, stateFrom, WHOLE } from './object-state.js';
 import type { SceneStore } from './store.js';
 import { Texture } from './textures/texture.js';
 
@@ -197,6 +198,9 @@ export class Model extends Animated {
     const { created } = this.nodes;
     const root = SceneNode.indexIn(store, this.root);
     store.nodes.attach(root, parent);
+    const inherited = store.states.ofNode(parent);
+    if (String(inherited) !== String(store.states.ofNode(root)))
+      changeStates(store, stateFrom(inherited), [root, WHOLE]);
     this.nodes.show(this.materials);
     const deformed: DrawnPosedPart[] = [];
     this.nodes.forEachPart((part, node, drawnBy, offset, count) => {

@@ -109,6 +109,16 @@ test('a model joins its parent as that is at the end, beside what was added and 
   expect([scene.children, parent.children]).toEqual([[parent, second.root], [model.root]]);
 });
 
+test('and starts with the state that its parent has by then', async () => {
+  const { scene, view } = gpu.stage({ camera: CAMERA });
+  scene.setState({ selected: true });
+  const parent = scene.add();
+  const changes = { visible: false, selected: false, color: [0.2, 0.4, 0.6], opacity: 0.3 };
+  const model = await betweenSlices(scene, { parent }, (slice) => slice === 30 && parent.setState(changes));
+  expect(model.find('tile 3').state).toEqual(parent.state);
+  expect(countPixels(await gpu.shoot(view))).toBe(0);
+});
+
 test('geometry is moved together over several frames, each of which shows all of it', async () => {
   const { scene, view } = gpu.stage({ camera: { eye: [0, 0, 9], orthoHeight: 2 } });
   const filler = { topology: 'points', positions: Float32Array.from({ length: 900_000 }, (_, i) => Math.sin(i)) };
