@@ -50,6 +50,7 @@ const TARGETS = {
       worker: 'src/platform/browser/worker.ts',
       three: 'src/three/index.ts',
       controls: 'src/controls/index.ts',
+      element: 'src/element/index.ts',
     },
     external: ['drawless', 'three/webgpu'],
   },

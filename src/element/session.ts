@@ -56,7 +56,9 @@ export class Session {
     this.selection.clear();
     this.model?.dispose();
     this.model = undefined;
-    const model = await this.load('model', (signal) => (url ? this.scene.load(url, { signal, onProgress }) : undefined));
+    const model = await this.load('model', (signal) =>
+      url ? this.scene.load(url, { signal, onProgress }) : undefined,
+    );
     if (!model) return undefined;
     this.model = model;
     this.view.setCamera(this.firstCamera);
@@ -67,7 +69,9 @@ export class Session {
   /** Keeps the light as it is until the image is there. An image has its own sun, so the scene's goes out. */
   async loadEnvironment(url: string | null): Promise<void> {
     const { scene } = this;
-    const image = await this.load('environment', (signal) => (url ? scene.loadEnvironment(url, { signal }) : undefined));
+    const image = await this.load('environment', (signal) =>
+      url ? scene.loadEnvironment(url, { signal }) : undefined,
+    );
     if (url ? !image : !this.environment) return;
     if (!this.environment) this.sunColor = scene.lighting.sunColor;
     scene.setLighting({ environment: image ?? 'studio', sunColor: image ? [0, 0, 0] : this.sunColor });
