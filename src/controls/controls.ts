@@ -1,10 +1,10 @@
-import type { View } from 'drawless';
+import type { Hit, View } from 'drawless';
 import { invalid } from './check.js';
 import { Emitter } from './emitter.js';
 import { glideTo, type Subject } from './glide.js';
 import { Keys } from './keys.js';
 import { Pointers } from './pointers.js';
-import { asMiss, type Hit, Rig } from './rig.js';
+import { asMiss, Rig } from './rig.js';
 import { type Member, Router } from './router.js';
 import { boundsOf, type Selected, Selection } from './selection.js';
 import { changeSettings, DEFAULTS, type Settings } from './settings.js';

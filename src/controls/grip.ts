@@ -1,4 +1,5 @@
-import type { Anchor, Hit, Rig } from './rig.js';
+import type { Hit } from 'drawless';
+import type { Anchor, Rig } from './rig.js';
 import type { Point } from './stage.js';
 
 /** What is under a place of the picture. The GPU takes a frame or so to say, and moves wait for it. */

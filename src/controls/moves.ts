@@ -1,12 +1,8 @@
 // The camera's moves, as functions of doubles. They work on differences of points, so the origin can be far away.
-import type { Bounds, Camera, Vec3 } from 'drawless';
+import type { Bounds, Camera, Ray, Vec3 } from 'drawless';
 import { mat4d, vec3d } from 'wgpu-matrix';
 
 export type Pose = Pick<Camera, 'eye' | 'target' | 'up' | 'orthoHeight'>;
-export interface Ray {
-  origin: Vec3;
-  direction: Vec3;
-}
 
 /** Short of the pole, where `up` would no longer say which way the picture is turned. */
 const MAX_PITCH = Math.PI / 2 - 1e-4;

@@ -1,6 +1,7 @@
+import type { Hit } from 'drawless';
 import { Grip } from './grip.js';
 import { clamp } from './moves.js';
-import type { Hit, Rig } from './rig.js';
+import type { Rig } from './rig.js';
 import type { Area, Placed, Point, PointerInput } from './stage.js';
 
 /** In CSS pixels: how far a press can wander and still be a click. */

@@ -1,11 +1,9 @@
-import { type Bounds, DrawlessError, type Vec3, type View } from 'drawless';
+import { type Bounds, DrawlessError, type Hit, type Ray, type Vec3, type View } from 'drawless';
 import { vec3d } from 'wgpu-matrix';
 import * as moves from './moves.js';
 import { boundsOf } from './selection.js';
 import type { Settings } from './settings.js';
 import type { Area, Box, Placed, Point } from './stage.js';
-
-export type Hit = NonNullable<Awaited<ReturnType<View['pick']>>>;
 
 /** Where a gesture holds the scene. */
 export interface Anchor {
@@ -24,7 +22,7 @@ const [LEAST_SCALE, MOST_SCALE, LEAST_EMPTY_DEPTH] = [1e-8, 1e3, 1e-3];
 /** Flying crosses the scene in this many seconds. */
 const CROSSING_SECONDS = 20;
 
-/** A view that is not drawn yet, or no longer, has nothing to pick. The loop reports a device that has failed. */
+/** A view that was disposed has nothing to pick, and a device that has failed is the loop's to report. */
 export function asMiss(error: unknown): undefined {
   if (!(error instanceof DrawlessError)) throw error;
 }
@@ -79,7 +77,7 @@ export class Rig {
     return this.contains(place) ? this.view.pick(place.x, place.y).catch(asMiss) : undefined;
   }
 
-  /** Nothing, if the hit is from a picture that the camera has since gone past. */
+  /** Nothing, if the hit is behind the camera, which has moved since. */
   anchorOn(hit: Hit): Anchor | undefined {
     const { point } = hit;
     if (moves.depthOf(this.pose, point) <= 0) return undefined;
@@ -141,7 +139,7 @@ export class Rig {
     this.pose = moves.shift(moves.focus(pose, Math.min(moves.distanceOf(pose), speed)), step, speed);
   }
 
-  private rayAt({ x, y }: Point): moves.Ray {
+  private rayAt({ x, y }: Point): Ray {
     return this.view.rayAt(x, y);
   }
 

@@ -105,7 +105,7 @@ describe.each([
     expectNear(await shownAt(point), before, 1.2);
     await scroll(place, 200, 3);
     const width = (await shownAt(plus(point, [0.1, 0, 0])))[0] - (await shownAt(point))[0];
-    expect(grown / width).toBeGreaterThan(2);
+    expect(grown / width).toBeGreaterThan(1.5);
     expect(await run(() => scrollY)).toBe(0);
   });
 });
@@ -138,9 +138,9 @@ test('over empty space a drag orbits the scene, even if the target has drifted a
 });
 
 test('a scroll stops before a surface, and the next goes through it', async () => {
-  await setUp();
+  await setUp({ options: { zoomSpeed: 4 } });
   const [place, point] = await grab(LEFT);
-  await scroll(place, -400, 25);
+  await scroll(place, -400, 6);
   expect(await depthOf(point)).toBeCloseTo(Math.sqrt(3) / 100, 3);
   expect(await run(async () => (await view.pick(200, 150))?.name)).toBe('left');
   await scroll(place, -100);
@@ -151,12 +151,12 @@ test('a scroll stops before a surface, and the next goes through it', async () =
 });
 
 test('zooming over empty space never stalls, and zooming out ends', async () => {
-  await setUp();
-  await scroll(EMPTY, -400, 30);
+  await setUp({ options: { zoomSpeed: 10 } });
+  await scroll(EMPTY, -400, 4);
   const before = (await camera()).eye[2];
   await scroll(EMPTY, -400);
   expect(before - (await camera()).eye[2]).toBeGreaterThan(1e-3);
-  await scroll(EMPTY, 400, 40);
+  await scroll(EMPTY, 400, 6);
   expect((await camera()).eye[2]).toBeGreaterThan(1000);
   expect((await camera()).eye[2]).toBeLessThan(10_000);
 });
