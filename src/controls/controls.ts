@@ -142,6 +142,7 @@ export class Controls extends Emitter<ControlsEvents> {
   private handle(input: Input): void {
     if (input.type === 'down' || input.type === 'wheel') this.stopGlide();
     if (input.type === 'blur') this.keys.cancel();
+    else if (input.type === 'hover') this.rig.warmUp();
     else if (input.type === 'wheel') this.zoomer.wheel(input);
     else if ('key' in input) this.press(input);
     else this.pointers.handle(input);

@@ -29,6 +29,7 @@ export function asMiss(error: unknown): undefined {
 
 /** Moves a view's camera, at the scale of its scene. Places are in the target's pixels. */
 export class Rig {
+  private isWarm = false;
   private measured: { bounds: Bounds; instances: number; time: number } | undefined;
 
   constructor(
@@ -75,6 +76,13 @@ export class Rig {
 
   async pick(place: Point): Promise<Hit | undefined> {
     return this.contains(place) ? this.view.pick(place.x, place.y).catch(asMiss) : undefined;
+  }
+
+  /** A scene's first pick compiles pipelines. This has that done before a gesture waits for it. */
+  warmUp(): void {
+    const isEmpty = this.view.scene.stats.instances === 0;
+    if (!isEmpty && !this.isWarm) this.pick(this.middle);
+    this.isWarm = !isEmpty;
   }
 
   /** Nothing, if the hit is behind the camera, which has moved since. */

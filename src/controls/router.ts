@@ -45,6 +45,10 @@ export class Router {
 
   private route(input: Input): void {
     const enabled = this.members.filter((member) => member.isEnabled());
+    if (input.type === 'hover') {
+      enabled[0]?.handle(input);
+      return;
+    }
     if (input.type === 'down' || input.type === 'wheel') {
       // Later views are drawn over earlier ones.
       const member = this.pressed.size > 0 ? this.active : enabled.findLast((each) => each.covers(input));

@@ -54,7 +54,7 @@ export interface KeyInput extends Keyed {
   repeat: boolean;
 }
 
-export type Input = PointerInput | WheelInput | KeyInput | { type: 'blur' };
+export type Input = PointerInput | WheelInput | KeyInput | { type: 'blur' } | { type: 'hover' };
 
 export interface Stage {
   readonly reducedMotion: boolean;

@@ -136,8 +136,10 @@ describe('on a page', () => {
     });
     const [once, twice] = results.cycles;
     expect(results).toMatchObject({ isKept: true, views: 1 });
-    expect(twice).toMatchObject({ isShared: true, isGone: true, least: once.least });
-    expect(twice.least).toBeLessThan(twice.most);
+    expect(twice).toMatchObject({ isShared: true, isGone: true });
+    // The renderer's spare upload blocks come and go; each scene has more objects than that.
+    expect(twice.most - twice.least).toBeGreaterThan(3 * 6);
+    expect(twice.least - once.least).toBeLessThan(3);
     expect(await green()).toBeGreaterThan(1000);
   });
 

@@ -6,6 +6,9 @@ const WHEEL_PIXELS = [1, 33, 400];
 /** The keys of the controls that would also scroll the page. */
 const SCROLLING_KEYS = /^(Arrow|Home$)/;
 
+/** How often a pointer that is only passing over is told of. */
+const HOVER_MS = 500;
+
 const keysOf = (event: MouseEvent | KeyboardEvent) => ({
   time: event.timeStamp,
   shift: event.shiftKey,
@@ -18,6 +21,7 @@ export function listen(element: HTMLElement, send: (input: Input) => void, isCla
   const stopping = new AbortController();
   const options = { signal: stopping.signal, passive: false };
   const pressed = new Set<number>();
+  let hoveredAt = -Infinity;
   const isOurs = (event: Event) => isClaimed() && !event.defaultPrevented;
 
   const place = (event: MouseEvent): Placed => {
@@ -38,7 +42,12 @@ export function listen(element: HTMLElement, send: (input: Input) => void, isCla
       if (event.isTrusted) element.setPointerCapture(event.pointerId);
       sendPointer('down', event);
     },
-    pointermove: (event) => pressed.has(event.pointerId) && sendPointer('move', event),
+    pointermove(event) {
+      if (pressed.has(event.pointerId)) return sendPointer('move', event);
+      if (!isOurs(event) || event.timeStamp - hoveredAt < HOVER_MS) return;
+      hoveredAt = event.timeStamp;
+      send({ type: 'hover' });
+    },
     pointerup: end('up'),
     pointercancel: end('cancel'),
     lostpointercapture: (event) => event.target === element && end('cancel')(event),

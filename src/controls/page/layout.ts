@@ -1,4 +1,4 @@
-import type { Area, Layout } from '../stage.js';
+import type { Area, Box, Layout } from '../stage.js';
 
 /** The content box in the window, as it shows. */
 export function contentRect(element: HTMLElement): Area {
@@ -35,22 +35,25 @@ function pinNaturalSize(canvas: HTMLCanvasElement): void {
 
 export function watchLayout(canvas: HTMLCanvasElement, listener: (layout: Layout) => void): () => void {
   pinNaturalSize(canvas);
-  const stopping = new AbortController();
-  let box: { width: number; height: number } = innerBox(canvas);
-  const report = () => listener({ width: box.width, height: box.height, pixelRatio: devicePixelRatio });
+  let box: Box = innerBox(canvas);
+  let pixelRatio = 0;
+  const report = () => {
+    pixelRatio = devicePixelRatio;
+    listener({ width: box.width, height: box.height, pixelRatio });
+  };
   const observer = new ResizeObserver(([{ contentRect }]) => {
     box = contentRect;
     report();
   });
-  const watchRatio = () => {
-    const query = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
-    query.addEventListener('change', watchRatio, { once: true, signal: stopping.signal });
-    report();
-  };
+  // Polled, since a media query hears nothing when Chromium's developer tools change only the ratio.
+  let request = requestAnimationFrame(function poll() {
+    request = requestAnimationFrame(poll);
+    if (pixelRatio !== devicePixelRatio) report();
+  });
   observer.observe(canvas);
-  watchRatio();
+  report();
   return () => {
     observer.disconnect();
-    stopping.abort();
+    cancelAnimationFrame(request);
   };
 }
