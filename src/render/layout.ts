@@ -140,20 +140,21 @@ export const ViewUniform = defineStruct('View', {
 
   /** The address of the instances' states, and how many there are. */
   states: 'vec2u',
-  sectionCount: 'u32',
-  /** A bit for each section that cuts in this pass. */
-  cutting: 'u32',
-  /** Relative to the point that the next two give. */
-  sections: 'array<vec4f, 6>',
-  sectionCell: 'vec3i',
-  hasCaps: 'u32',
-  sectionOffset: 'vec3f',
   /** Whether shading writes `marks`. */
   hasMarks: 'u32',
-  /** Its alpha is 0 where each cap has its solid's. */
-  capColor: 'vec4f',
+  hasCaps: 'u32',
   selectionColor: 'vec3f',
   creaseCosine: 'f32',
+
+  // The rest is sent only for a view with sections. They are relative to the point that the cell and the offset give.
+  sectionCell: 'vec3i',
+  sectionCount: 'u32',
+  sectionOffset: 'vec3f',
+  /** A bit for each section that cuts in this pass. */
+  cutting: 'u32',
+  sections: 'array<vec4f, 6>',
+  /** Its alpha is 0 where each cap has its solid's. */
+  capColor: 'vec4f',
 });
 
 /** An instance that survived culling, in the form that all later passes read. */

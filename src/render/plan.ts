@@ -77,7 +77,7 @@ function featuresFor(store: SceneStore, { settings, lighting, isComposited }: Br
   const flags = {
     TEXTURES: needs.textures,
     NORMAL_MAPS: needs.normalMaps,
-    MASKS: needs.masks || states.seeThrough || settings.sections.length,
+    MASKS: needs.masks || states.anySeeThrough || settings.sections.length,
     SECTIONS: settings.sections.length,
     WIDENING: needs.widening,
     POSES: needs.poses,
@@ -90,7 +90,7 @@ function featuresFor(store: SceneStore, { settings, lighting, isComposited }: Br
     SPILL: geometry.end > heaps.spillStart,
     DEBUG: settings.debug !== 'none',
     ENVIRONMENT: !gradientOf(lighting),
-    LAYERS: isLit && (needs.layers || states.seeThrough),
+    LAYERS: isLit && (needs.layers || states.anySeeThrough),
     TRANSMISSION: isLit && needs.transmission,
     LIGHTS: isLit && lights.end,
     SUN_SHADOWS: isLit && settings.shadows && Array.from(lighting.sunColor).some(Boolean),
@@ -98,7 +98,7 @@ function featuresFor(store: SceneStore, { settings, lighting, isComposited }: Br
     OCCLUSION: isLit && settings.occlusion,
     TEMPORAL: settings.antialias && !settings.freezeCulling,
     POST:
-      isComposited || settings.samples > 1 || settings.bloom > 0 || (isLit && (settings.edges || states.selected > 0)),
+      isComposited || settings.samples > 1 || settings.bloom > 0 || (isLit && (settings.edges || states.anySelected)),
   };
   flags.POST ||= Boolean(flags.LAYERS || flags.TEMPORAL || (flags.OCCLUSION && settings.refine));
   let features = 0;
@@ -137,7 +137,7 @@ export function planFor(store: SceneStore, brief: Brief, tuning: Tuning): Plan {
     bloom: settings.bloom > 0,
     caps: isShaded(settings) && settings.caps && settings.sections.length > 0,
     edges: isShaded(settings) && settings.edges,
-    outline: isShaded(settings) && store.states.selected > 0,
+    outline: isShaded(settings) && store.states.anySelected,
     gathers: (features & Feature.OCCLUSION) !== 0 && settings.refine > 0,
     keepsHistory: isTemporal || ((features & Feature.POST) !== 0 && settings.refine > 0),
     expectsMotion: isTemporal && (!tuning.software || brief.hasDrawn === true || store.shaders.size > 0),

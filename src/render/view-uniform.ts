@@ -1,7 +1,7 @@
 import { mat4d, vec3d } from 'wgpu-matrix';
+import { ROOT } from '../scene/hierarchy.js';
 import { splitCoordinate } from '../scene/layout.js';
 import { gradientOf, indoorLightOf, mapsOf } from '../scene/lighting.js';
-import { ROOT } from '../scene/node-table.js';
 import type { SceneStore } from '../scene/store.js';
 import { depthRangeOf, type Projection } from './camera.js';
 import type { Drawing } from './drawing.js';
@@ -43,7 +43,8 @@ export function uploadViews(drawing: Drawing, writeView: (index: number) => void
     writeView(index);
     batch.set(u32, index * ViewUniform.words);
   }
-  gpu.recorder.upload(memory.uniforms, memory.viewsAt, batch.subarray(0, count * ViewUniform.words));
+  const unused = drawing.cuts.planes.length > 0 ? 0 : ViewUniform.words - at.sectionCell;
+  gpu.recorder.upload(memory.uniforms, memory.viewsAt, batch.subarray(0, count * ViewUniform.words - unused));
 }
 
 export function writePaintedView(painting: Painting, index: number): void {

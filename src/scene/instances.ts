@@ -5,7 +5,7 @@ import { Material } from './material.js';
 import { Mesh } from './mesh.js';
 import { addNode, checkId, checkMaterial, type NodeOptions, partOf, SceneNode } from './node.js';
 import type { ObjectId } from './node-table.js';
-import { changeStates, type ObjectState, type StateChanges, stateFrom } from './object-state.js';
+import { changeStates, type ObjectState, roomForTargets, type StateChanges, stateFrom } from './object-state.js';
 import { CodeSource, type PlacingCode } from './placing/code-source.js';
 import { Follower } from './placing/follower.js';
 import { MatrixSource } from './placing/matrix-source.js';
@@ -72,8 +72,12 @@ export class Instances extends SceneNode {
     }
     const list = typeof copies === 'number' ? [copies] : copies;
     if (typeof list?.length !== 'number') throw invalid('copies must be an index or an array of them');
-    const targets = new Int32Array(list.length * 2).fill(this.index);
-    for (let i = 0; i < list.length; i++) targets[i * 2 + 1] = this.checkCopy(list[i]);
+    const targets = roomForTargets(list.length);
+    const [first, count] = this.table.instancesOf(this.index);
+    for (let i = 0; i < targets.length; i++) {
+      const copy = list[i];
+      targets[i] = ~(first + (copy >>> 0 === copy && copy < count ? copy : this.checkCopy(copy)));
+    }
     changeStates(this.store, changes, targets);
   }
 

@@ -111,8 +111,8 @@ export const State = {
 export const SEE_THROUGH_STATE = State.MASKED | State.LAYERED | State.SHEER;
 export const BIN_COUNT = 4;
 
-/** The first word of an object's state; see state-table.ts. Above these it has 255 times one less its opacity. */
-export const Mark = { HIDDEN: 1, XRAY: 2, SELECTED: 4 } as const;
+/** The flags of an object's state; see state-table.ts. The byte above them is 255 times one less its opacity. */
+export const Mark = { HIDDEN: 1, XRAY: 2, SELECTED: 4, COLORED: 8 } as const;
 export const CLEARNESS_SHIFT = 8;
 
 export const Material = defineStruct('Material', {

@@ -24,7 +24,7 @@ import { drawnParts, restBoxes } from './model-parts.js';
 import { ModelVariants } from './model-variants.js';
 import { handleOf, SceneNode } from './node.js';
 import type { HeldNode } from './node-table.js';
-import { changeStates, stateFrom, WHOLE } from './object-state.js';
+import { changeStates, stateFrom } from './object-state.js';
 import type { SceneStore } from './store.js';
 import { Texture } from './textures/texture.js';
 
@@ -200,7 +200,7 @@ export class Model extends Animated {
     store.nodes.attach(root, parent);
     const inherited = store.states.ofNode(parent);
     if (String(inherited) !== String(store.states.ofNode(root)))
-      changeStates(store, stateFrom(inherited), [root, WHOLE]);
+      changeStates(store, stateFrom(inherited), Int32Array.of(root));
     this.nodes.show(this.materials);
     const deformed: DrawnPosedPart[] = [];
     this.nodes.forEachPart((part, node, drawnBy, offset, count) => {

@@ -1,29 +1,13 @@
 import { mat4d } from 'wgpu-matrix';
 import { type Bounds, emptyBounds } from '../geometry/bounds.js';
 import { fromOrigin } from '../geometry/origin.js';
+import { FIRST_NODES, Hierarchy, ROOT } from './hierarchy.js';
 import type { InstanceTable } from './instance-table.js';
 import type { Material } from './material.js';
 import type { Mesh } from './mesh.js';
 import type { InstanceSource } from './placing/source.js';
 import type { Space, Spaces } from './spaces.js';
 import type { StateTable } from './state-table.js';
-
-/** The node that all others hang from. In a child or sibling link it means "none". */
-export const ROOT = 0;
-
-// A node's words in `links`.
-const PARENT = 0;
-const FIRST_CHILD = 1;
-const LAST_CHILD = 2;
-const NEXT = 3;
-const PREVIOUS = 4;
-const FIRST_INSTANCE = 5;
-const INSTANCE_COUNT = 6;
-/** 1 where each instance has its own transform within the node; 0 where they are the parts of one object. */
-const IS_SET = 7;
-/** The table's `version` when it got its instances. */
-const GIVEN_AT = 8;
-const STRIDE = 9;
 
 const IDENTITIES = Float32Array.from({ length: 256 * 16 }, (_, i) => Number((i % 16) % 5 === 0));
 
@@ -54,15 +38,12 @@ export interface HeldNode {
   info: NodeInfo;
 }
 
-/** The node hierarchy, in flat arrays. Nodes are known by their index, and arguments are not checked here. */
-export class NodeTable {
+/** The nodes, with their transforms and what they draw. Arguments are not checked here. */
+export class NodeTable extends Hierarchy {
   readonly info: NodeInfo[] = [{}];
   /** What places each set whose matrices the scene does not hold. */
   readonly sources = new Map<number, InstanceSource>();
-  /** Counts the times that a node has got instances, and wraps. */
-  version = 0;
-  private links = new Int32Array(64 * STRIDE);
-  private matrices = new Float64Array(64 * 16);
+  private matrices = new Float64Array(FIRST_NODES * 16);
   /** For a node whose parts its own matrix does not place, the node at whose origin they are. */
   private readonly pins = new Map<number, number>();
   private readonly removers = new Map<number, (() => void)[]>();
@@ -75,12 +56,13 @@ export class NodeTable {
     private readonly spaces: Spaces,
     private readonly states: StateTable,
   ) {
+    super();
     this.spaceByNode.set(ROOT, spaces.world);
   }
 
   create(parent: number, matrix: Float64Array, info: NodeInfo): number {
     const node = this.freeNodes.pop() ?? this.info.length;
-    if (node * STRIDE >= this.links.length) this.grow();
+    if (node * 16 >= this.matrices.length) this.grow();
     this.info[node] = info;
     this.matrices.set(matrix, node * 16);
     this.link(node, parent);
@@ -91,9 +73,7 @@ export class NodeTable {
   /** A node at the world's origin that is nobody's child, so that no walk of the scene finds it until `attach`. */
   createLoose(): number {
     const node = this.create(ROOT, mat4d.identity(), {});
-    this.unlink(node);
-    this.links[node * STRIDE + PREVIOUS] = node;
-    this.links[node * STRIDE + NEXT] = node;
+    this.loosen(node);
     return node;
   }
 
@@ -116,7 +96,7 @@ export class NodeTable {
       this.spaceByNode.delete(node);
       this.sources.get(node)?.dispose();
       this.sources.delete(node);
-      this.links.fill(0, node * STRIDE, (node + 1) * STRIDE);
+      this.forget(node);
       this.info[node].handle?.invalidate();
       this.info[node] = {};
       this.freeNodes.push(node);
@@ -143,52 +123,6 @@ export class NodeTable {
     if (this.pins.has(node)) return;
     this.pins.set(node, node);
     this.placeParts(node);
-  }
-
-  parentOf(node: number): number {
-    return this.links[node * STRIDE + PARENT];
-  }
-
-  childrenOf(node: number, into: number[] = []): number[] {
-    const { links } = this;
-    for (let child = links[node * STRIDE + FIRST_CHILD]; child; child = links[child * STRIDE + NEXT]) into.push(child);
-    return into;
-  }
-
-  /** A node and all below it, parents first. */
-  subtree(top: number): number[] {
-    const nodes = [top];
-    for (const node of nodes) this.childrenOf(node, nodes);
-    return nodes;
-  }
-
-  /** The node after this one in a walk of the tree under `top`, depth first; or `ROOT` at its end. */
-  nextWithin(top: number, node: number): number {
-    const { links } = this;
-    let next = links[node * STRIDE + FIRST_CHILD];
-    for (let at = node; !next && at !== top; at = links[at * STRIDE + PARENT]) next = links[at * STRIDE + NEXT];
-    return next;
-  }
-
-  firstInstanceOf(node: number): number {
-    return this.links[node * STRIDE + FIRST_INSTANCE];
-  }
-
-  instanceCountOf(node: number): number {
-    return this.links[node * STRIDE + INSTANCE_COUNT];
-  }
-
-  instancesOf(node: number): [first: number, count: number] {
-    return [this.firstInstanceOf(node), this.instanceCountOf(node)];
-  }
-
-  /** Whether a node had the instances that it has now at an earlier `version`. */
-  hadInstancesAt(node: number, version: number): boolean {
-    return ((version - this.links[node * STRIDE + GIVEN_AT]) | 0) >= 0;
-  }
-
-  isSet(node: number): boolean {
-    return this.links[node * STRIDE + IS_SET] === 1;
   }
 
   /** A view of the node's matrix, good until the next `create`. */
@@ -262,8 +196,7 @@ export class NodeTable {
 
   /** Makes a new node a set of `count` copies, at its origin unless `matrices` places them. Without a part it is blank. */
   makeSet(node: number, part: Part | undefined, count: number, matrices?: ArrayLike<number>): void {
-    const first = this.giveInstances(node, count);
-    this.links[node * STRIDE + IS_SET] = 1;
+    const first = this.giveInstances(node, count, true);
     // The copies have a space of their own, which tells them from the parts of the node's children.
     const space = this.spaceOf(node);
     space.copies = Object.assign(this.spaces.create(space, mat4d.identity()), { firstInstance: first });
@@ -306,12 +239,9 @@ export class NodeTable {
     this.instances.placeListed(...this.instancesOf(node), list, this.spaceOf(node).copies as Space, matrices);
   }
 
-  private giveInstances(node: number, count: number): number {
+  private giveInstances(node: number, count: number, isSet = false): number {
     const first = this.instances.allocate(count);
-    this.links[node * STRIDE + FIRST_INSTANCE] = first;
-    this.links[node * STRIDE + INSTANCE_COUNT] = count;
-    this.version = (this.version + 1) | 0;
-    this.links[node * STRIDE + GIVEN_AT] = this.version;
+    this.noteInstances(node, first, count, isSet);
     this.states.give(node, first, count);
     return first;
   }
@@ -347,29 +277,9 @@ export class NodeTable {
     return space;
   }
 
-  private link(node: number, parent: number): void {
-    const { links } = this;
-    const last = links[parent * STRIDE + LAST_CHILD];
-    links[node * STRIDE + PARENT] = parent;
-    links[node * STRIDE + PREVIOUS] = last;
-    links[node * STRIDE + NEXT] = 0;
-    links[last ? last * STRIDE + NEXT : parent * STRIDE + FIRST_CHILD] = node;
-    links[parent * STRIDE + LAST_CHILD] = node;
-  }
-
-  private unlink(node: number): void {
-    const { links } = this;
-    const parent = this.parentOf(node);
-    const previous = links[node * STRIDE + PREVIOUS];
-    const next = links[node * STRIDE + NEXT];
-    links[previous ? previous * STRIDE + NEXT : parent * STRIDE + FIRST_CHILD] = next;
-    links[next ? next * STRIDE + PREVIOUS : parent * STRIDE + LAST_CHILD] = previous;
-  }
-
-  private grow(): void {
-    const { links, matrices } = this;
-    this.links = new Int32Array(links.length * 2);
-    this.links.set(links);
+  protected override grow(): void {
+    const { matrices } = this;
+    super.grow();
     this.matrices = new Float64Array(matrices.length * 2);
     this.matrices.set(matrices);
   }

@@ -2,10 +2,11 @@ import { invalid } from '../check.js';
 import { DrawlessError } from '../errors.js';
 import type { Bounds } from '../geometry/bounds.js';
 import { type Transform, toMatrix } from '../geometry/transform.js';
+import { ROOT } from './hierarchy.js';
 import { Material } from './material.js';
 import { Mesh } from './mesh.js';
-import { type NodeTable, type ObjectId, type Part, ROOT } from './node-table.js';
-import { changeStates, type ObjectState, type StateChanges, stateFrom, WHOLE } from './object-state.js';
+import type { NodeTable, ObjectId, Part } from './node-table.js';
+import { changeStates, type ObjectState, roomForTargets, type StateChanges, stateFrom } from './object-state.js';
 
 import { checkHandle } from './shared.js';
 import type { SceneStore } from './store.js';
@@ -113,7 +114,7 @@ export class SceneNode {
   /** Changes the parts of the state that are given, for this node and all below it. */
   setState(changes: StateChanges): void {
     this.check();
-    changeStates(this.store, changes, [this.index, WHOLE]);
+    changeStates(this.store, changes, Int32Array.of(this.index));
   }
 
   /** A world-space box around all that is drawn at or below this node. */
@@ -176,19 +177,22 @@ export class SceneNode {
 
   /** @internal Objects that the user named, as `changeStates` takes them. */
   static targetsOf(store: SceneStore, objects: ArrayLike<ObjectRef>): Int32Array {
-    const targets = new Int32Array(objects.length * 2);
-    for (let i = 0; i < objects.length; i++) {
-      const object = objects[i];
-      const isNode = object instanceof SceneNode;
-      const node = isNode ? object : object?.node;
-      const copy = isNode ? undefined : object?.copy;
-      if (!(node instanceof SceneNode) || node.store !== store)
-        throw invalid(`objects[${i}] must be a node of this scene, or { node, copy }`);
-      if (node.removed) throw new DrawlessError('disposed', `objects[${i}] was removed`);
-      targets[i * 2] = node.index;
-      targets[i * 2 + 1] = copy === undefined ? WHOLE : node.checkCopy(copy);
+    const count = objects.length;
+    const targets = roomForTargets(count);
+    for (let i = 0; i < count; i++) {
+      const object = objects[i] as SceneNode;
+      const isLiveNode = object?.store === store && object.removed === false;
+      targets[i] = isLiveNode ? object.index : SceneNode.targetOf(store, object, i);
     }
     return targets;
+  }
+
+  private static targetOf(store: SceneStore, object: ObjectRef, i: number): number {
+    const { node, copy } = object instanceof SceneNode || !object ? { node: object, copy: undefined } : object;
+    if (!(node instanceof SceneNode) || node.store !== store)
+      throw invalid(`objects[${i}] must be a node of this scene, or { node, copy }`);
+    if (node.removed) throw new DrawlessError('disposed', `objects[${i}] was removed`);
+    return copy === undefined ? node.index : ~(store.nodes.firstInstanceOf(node.index) + node.checkCopy(copy));
   }
 
   /** @internal */

@@ -1,9 +1,9 @@
 // What users set on objects besides their place and material, and how a change reaches many at once.
-import { checkChoice, checkNumber, checkNumbers, invalid } from '../check.js';
+import { checkChoice, checkNumber, checkNumbers, checkNumbersIn, invalid } from '../check.js';
 import type { Vec3 } from '../geometry/bounds.js';
 import { CLEARNESS_SHIFT, Mark } from './layout.js';
-import { ROOT } from './node-table.js';
-import type { Edit } from './state-table.js';
+
+import type { Edit, PackedState } from './state-table.js';
 import type { SceneStore } from './store.js';
 
 export interface ObjectState {
@@ -24,78 +24,88 @@ export interface StateChanges extends Partial<Omit<ObjectState, 'color' | 'opaci
   opacity?: number | ArrayLike<number>;
 }
 
-/** In place of a copy: the node, and all below it. */
-export const WHOLE = -1;
-
 const FLAGS = { visible: Mark.HIDDEN, xray: Mark.XRAY, selected: Mark.SELECTED } as const;
 const CLEARNESS = 255 << CLEARNESS_SHIFT;
 
-const isShare = (value: number) => value >= 0 && value <= 1;
-const clearnessOf = (opacity: number) => (255.5 - opacity * 255) << CLEARNESS_SHIFT;
-const rootOf = (share: number) => (Math.sqrt(share) * 1023 + 0.5) | 0;
+/** Arrays for up to this many objects are kept, since a new one costs more than filling it. */
+const MAX_KEPT = 2 ** 18;
 
-/** The roots of the channels in ten bits each, and a bit above them that keeps it from 0. */
-function packColor(colors: ArrayLike<number>, at: number): number {
-  return rootOf(colors[at]) | (rootOf(colors[at + 1]) << 10) | (rootOf(colors[at + 2]) << 20) | (1 << 30);
+function scratchOf<T extends Int32Array | Uint16Array>(Type: new (length: number) => T): (length: number) => T {
+  let kept = new Type(0);
+  return (length) => {
+    if (length > MAX_KEPT) return new Type(length);
+    if (length > kept.length) kept = new Type(length);
+    return kept.subarray(0, length) as T;
+  };
 }
 
-export function stateFrom([marks, color]: number[]): ObjectState {
+/** For the targets of `changeStates`. It is good until the next call. */
+export const roomForTargets = scratchOf(Int32Array);
+const roomForColors = scratchOf(Int32Array);
+const roomForMarks = scratchOf(Uint16Array);
+
+export function stateFrom([marks, color]: PackedState): ObjectState {
+  const channels: Vec3 = [(color & 2047) / 2047, ((color >> 11) & 2047) / 2047, (color >>> 22) / 1023];
   return {
     visible: !(marks & Mark.HIDDEN),
-    color: color ? ([0, 10, 20].map((shift) => (((color >> shift) & 1023) / 1023) ** 2) as Vec3) : null,
-    opacity: 1 - ((marks & CLEARNESS) >> CLEARNESS_SHIFT) / 255,
+    color: marks & Mark.COLORED ? channels : null,
+    opacity: 1 - (marks >> CLEARNESS_SHIFT) / 255,
     xray: (marks & Mark.XRAY) !== 0,
     selected: (marks & Mark.SELECTED) !== 0,
   };
 }
 
-/** Numbers from 0 to 1, as many as one of `lengths`. */
-function checkShares(name: string, values: ArrayLike<number>, ...lengths: number[]): void {
-  if (!lengths.includes(values.length) || !ArrayBuffer.isView(values)) checkNumbers(name, values, ...new Set(lengths));
-  for (let i = 0; i < values.length; i++) if (!isShare(values[i])) checkNumber(`${name}[${i}]`, values[i], 0, 1);
+/** The numbers in a typed array are checked only once one is found to be wrong. */
+function checkLength(name: string, values: ArrayLike<number>, ...lengths: number[]): number {
+  if (!ArrayBuffer.isView(values) || !lengths.includes(values.length)) checkNumbers(name, values, ...new Set(lengths));
+  return values.length;
 }
 
-/** The edit for all objects, and the values that differ among `count` of them. */
-function parse({ color, opacity, ...flags }: StateChanges, count: number) {
-  const edit: Edit = { keepMarks: -1, marks: 0, keepColor: color === undefined ? -1 : 0, color: 0 };
+function packColors(colors: ArrayLike<number>, count: number): Int32Array {
+  const packed = roomForColors(checkLength('color', colors, 3, count * 3) / 3);
+  for (let i = 0; i < packed.length; i++) {
+    const red = colors[i * 3];
+    const green = colors[i * 3 + 1];
+    const blue = colors[i * 3 + 2];
+    if (!(red >= 0 && red <= 1 && green >= 0 && green <= 1 && blue >= 0 && blue <= 1))
+      checkNumbersIn('color', colors, 0, 1);
+    packed[i] = (red * 2047 + 0.5) | ((green * 2047 + 0.5) << 11) | ((blue * 1023 + 0.5) << 22);
+  }
+  return packed;
+}
+
+function packMarks(flags: number, opacity: number | ArrayLike<number>, count: number): Uint16Array {
+  const isList = typeof opacity === 'object' && opacity !== null;
+  const opacities = isList ? opacity : [checkNumber('opacity', opacity, 0, 1)];
+  const packed = roomForMarks(isList ? checkLength('opacity', opacities, count) : 1);
+  for (let i = 0, shift = CLEARNESS_SHIFT; i < packed.length; i++) {
+    if (!(opacities[i] >= 0 && opacities[i] <= 1)) checkNumbersIn('opacity', opacities, 0, 1);
+    packed[i] = flags | ((255.5 - opacities[i] * 255) << shift);
+  }
+  return packed;
+}
+
+function editOf({ color, opacity, ...flags }: StateChanges, count: number): Edit {
+  let changed = (color === undefined ? 0 : Mark.COLORED) | (opacity === undefined ? 0 : CLEARNESS);
+  let set = color === undefined || color === null ? 0 : Mark.COLORED;
+  const colors = set ? packColors(color as ArrayLike<number>, count) : undefined;
   for (const [name, value] of Object.entries(flags)) {
     if (!Object.hasOwn(FLAGS, name)) throw invalid(`${name} is not one of visible, color, opacity, xray and selected`);
     if (value === undefined) continue;
     const bit = FLAGS[name as keyof typeof FLAGS];
-    edit.keepMarks &= ~bit;
-    if (checkChoice(name, value, [true, false]) !== (bit === Mark.HIDDEN)) edit.marks |= bit;
+    changed |= bit;
+    if (checkChoice(name, value, [true, false]) !== (bit === Mark.HIDDEN)) set |= bit;
   }
-  if (color !== undefined && color !== null) checkShares('color', color, 3, count * 3);
-  if (color?.length === 3) edit.color = packColor(color, 0);
-  const opacities = typeof opacity === 'object' && opacity ? opacity : undefined;
-  if (opacities) checkShares('opacity', opacities, count);
-  else if (opacity !== undefined) edit.marks |= clearnessOf(checkNumber('opacity', opacity as number, 0, 1));
-  if (opacity !== undefined) edit.keepMarks &= ~CLEARNESS;
-  return { edit, colors: color?.length === 3 ? undefined : color, opacities };
+  return { keep: ~changed, set: packMarks(set, opacity === undefined ? 1 : opacity, count), colors };
 }
 
-/** `targets` has two numbers for each object: its node, and its copy or `WHOLE`. It changes all, or throws and changes none. */
-export function changeStates(store: SceneStore, changes: StateChanges, targets: ArrayLike<number>): void {
+/** Changes all the targets, which are as `StateTable.edit` takes them; or throws and changes none. */
+export function changeStates(store: SceneStore, changes: StateChanges, targets: Int32Array): void {
   if (typeof changes !== 'object' || !changes) throw invalid('setState takes an object, such as { visible: false }');
   const { nodes, states } = store;
-  const { edit, colors, opacities } = parse(changes, targets.length / 2);
+  const edit = editOf(changes, targets.length);
   if (targets.length === 0) return;
   states.reserve(nodes.info.length, store.instances.end);
-  for (let i = 0; i < targets.length / 2; i++) {
-    if (colors) edit.color = packColor(colors, i * 3);
-    if (opacities) edit.marks = (edit.marks & ~CLEARNESS) | clearnessOf(opacities[i]);
-    const top = targets[i * 2];
-    const copy = targets[i * 2 + 1];
-    if (copy !== WHOLE) {
-      states.editInstances(nodes.firstInstanceOf(top) + copy, 1, edit);
-      continue;
-    }
-    let node = top;
-    do {
-      states.editNode(node, edit);
-      states.editInstances(nodes.firstInstanceOf(node), nodes.instanceCountOf(node), edit);
-      node = nodes.nextWithin(top, node);
-    } while (node !== ROOT);
-  }
+  states.edit(nodes, targets, edit);
   if (changes.xray !== undefined || changes.opacity !== undefined) store.drawVersion++;
 }

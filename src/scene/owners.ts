@@ -1,6 +1,8 @@
 // From the instances that the GPU found to the objects that users know.
+
+import { ROOT } from './hierarchy.js';
 import { handleOf, SceneNode } from './node.js';
-import { type ObjectId, ROOT } from './node-table.js';
+import type { ObjectId } from './node-table.js';
 import type { SceneStore } from './store.js';
 
 export interface Found {

@@ -11,6 +11,7 @@ import { QUAD_BYTES } from '../gpu/mirrors.js';
 import { Environment, type EnvironmentImage, panoramaOf } from './environment/environment.js';
 import { GpuMesh, ProceduralNode, type ProceduralOptions } from './generated/gpu-mesh.js';
 import type { GpuMeshOptions } from './generated/options.js';
+import { ROOT } from './hierarchy.js';
 import { addInstances, type Instances, type InstancesOptions } from './instances.js';
 import { changeLighting, DEFAULT_LIGHTING, type Lighting } from './lighting.js';
 import { Light, type LightOptions, Lights, type LightsOptions } from './lights/light.js';
@@ -19,8 +20,7 @@ import { Material, type MaterialOptions } from './material.js';
 import { Mesh } from './mesh.js';
 import { Model } from './model.js';
 import { addNode, handleOf, type NodeOptions, type ObjectRef, partOf, SceneNode } from './node.js';
-import { ROOT } from './node-table.js';
-import { changeStates, type StateChanges, WHOLE } from './object-state.js';
+import { changeStates, type StateChanges } from './object-state.js';
 
 import { SceneStore } from './store.js';
 import { checkSampling, Texture } from './textures/texture.js';
@@ -101,7 +101,7 @@ export class Scene {
     if (objects !== undefined && !(Symbol.iterator in Object(objects)))
       throw invalid('objects must be an array of nodes');
     const list = Array.isArray(objects) ? objects : objects && [...objects];
-    changeStates(store, changes, list ? SceneNode.targetsOf(store, list) : [ROOT, WHOLE]);
+    changeStates(store, changes, list ? SceneNode.targetsOf(store, list) : Int32Array.of(ROOT));
   }
 
   /**

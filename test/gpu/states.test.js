@@ -84,7 +84,7 @@ test('copies of a set and lists of objects take a value each, also where the GPU
   expect(set.stateOf(0)).toMatchObject({ color: [0, 1, 0], opacity: expect.closeTo(0.2) });
 });
 
-test('changing 100,000 objects uploads 8 bytes for each, and changing one a page', async () => {
+test('changing 100,000 objects uploads 6 bytes for each, and changing one a page', async () => {
   const { scene, view, mesh } = stage();
   const transforms = new Float32Array(1e5 * 16).map((_, i) => translation(50, 0, 0)[i % 16]);
   const set = scene.addInstances({ mesh, count: 1e5, transforms });
@@ -93,12 +93,12 @@ test('changing 100,000 objects uploads 8 bytes for each, and changing one a page
   const { gpuObjects, commands } = gpu.renderer.stats;
   set.setState({ visible: true, color: [1, 0, 0] });
   await gpu.shoot(view);
-  expect(gpu.renderer.stats.uploadBytes).toBeLessThan(8.2e5);
+  expect(gpu.renderer.stats.uploadBytes).toBeLessThan(6.1e5);
   expect(gpu.renderer.stats.commands).toBe(commands);
   expect(gpu.renderer.stats.gpuObjects).toBeLessThanOrEqual(gpuObjects + 1);
   set.setState({ visible: false }, [7, 99_999]);
   await gpu.shoot(view);
-  expect(gpu.renderer.stats.uploadBytes).toBeLessThan(20_000);
+  expect(gpu.renderer.stats.uploadBytes).toBeLessThan(6000);
   expect(set.boundsOf(7)).toMatchObject({ min: [expect.closeTo(49), expect.closeTo(-1), expect.closeTo(0)] });
 });
 

@@ -38,7 +38,7 @@ fn addToTail(index: u32, fragment: Sample) {
   let marks = marksOf(recordOf(fragment.state));
   // Ghosts without end would hide what they are meant to show.
   if (isCapping() || hasMark(marks, MARK_XRAY)) { return; }
-  let color = select(fragmentColor * tintOf(fragment.state), marks.color, marks.hasColor) * select(view.meanLight, vec3f(1.0), (fragment.state & IS_UNLIT) != 0u);
+  let color = select(fragmentColor * tintOf(fragment.state), marks.color, hasMark(marks, MARK_COLORED)) * select(view.meanLight, vec3f(1.0), (fragment.state & IS_UNLIT) != 0u);
   let amounts = vec4u(vec4f(clamp(color, vec3f(0.0), vec3f(4.0)), 1.0) * -log(max(1.0 - fragment.opacity, 0.004)) * TAIL_STEPS + 0.5);
   for (var i = 0u; i < 4u; i++) { atomicAdd(&fragments[wordAt(index, PLANE_OF_TAIL + i)], amounts[i]); }
 }

@@ -23,7 +23,7 @@ fn withState(given: Surface, record: u32) -> Surface {
     surface.baseColor = GHOST_COLOR;
     surface.unlit = true;
   }
-  if (marks.hasColor) { surface.baseColor = marks.color; }
+  if (hasMark(marks, MARK_COLORED)) { surface.baseColor = marks.color; }
   if (hasMark(marks, MARK_SELECTED)) {
     surface.baseColor = mix(surface.baseColor, view.selectionColor, SELECTION_TINT);
     mark |= MARK_IS_SELECTED;
