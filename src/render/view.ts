@@ -9,7 +9,6 @@ import type { Scene } from '../scene/scene.js';
 import { batchesOf, type Job } from './batch.js';
 import { type Camera, type CameraChanges, changeCamera, DEFAULT_CAMERA, frameBounds } from './camera.js';
 import { recordFrame } from './frame.js';
-import { COUNTER_WORDS, Counter } from './layout.js';
 import { lensOf } from './lens.js';
 import { Painting, type Shot } from './painting.js';
 import { type Hit, Picker, type PickOptions } from './picking/picker.js';
@@ -17,6 +16,7 @@ import { type Plan, planFor, type Tuning } from './plan.js';
 import { prepareFrame } from './prepare.js';
 import { Progress } from './progress.js';
 import { readBounds } from './read-bounds.js';
+import { readStats, type ViewStats } from './read-stats.js';
 import { type Ray, rayAt, type ScreenPoint, toScreen } from './screen.js';
 import { changeSettings, defaultSettings, type ViewSettings } from './settings.js';
 import { compositeVariant } from './target/composite.js';
@@ -28,15 +28,6 @@ export interface ViewOptions extends Partial<ViewSettings> {
   scene: Scene;
   target: Target;
   camera?: CameraChanges;
-}
-
-/** What was left after culling. */
-export interface ViewStats {
-  objects: number;
-  clusters: number;
-  triangles: number;
-  /** Whether the lists had no room for the detail that `lodError` asks, so that less was drawn. */
-  coarsened: boolean;
 }
 
 /** What a view needs of its renderer. */
@@ -200,28 +191,9 @@ export class View {
 
   /** What the last frame drew. */
   readStats(): Promise<ViewStats> {
-    const { gpu } = this.host;
-    const size = Counter.OF_CHUNK * 4;
-    return this.host.read(async () => {
+    return this.host.read(() => {
       this.checkPainted();
-      const leader = this.lastFrame?.leader;
-      if (!leader) return { objects: 0, clusters: 0, triangles: 0, coarsened: false };
-      const index = leader.members.indexOf(this.memory);
-      if (index < 0)
-        throw new DrawlessError('frame-order', "A view that shared this one's frame has moved on: call render again");
-      return gpu.readbacks.read(
-        size,
-        (into) => gpu.recorder.encoder.copyBufferToBuffer(leader.counters, index * COUNTER_WORDS * 4, into, 0, size),
-        (bytes) => {
-          const counts = new Uint32Array(bytes);
-          return {
-            objects: counts[Counter.DRAWN_OBJECTS],
-            clusters: counts[Counter.CLUSTERS],
-            triangles: counts[Counter.TRIANGLES],
-            coarsened: counts[Counter.COARSENING] > 0,
-          };
-        },
-      );
+      return readStats(this.host.gpu, this.memory, this.lastFrame?.leader);
     });
   }
 

@@ -10,6 +10,7 @@ const programsIn = (page) =>
 test.each([
   ['guide', 0, /^320 240 307200$/m],
   ['guide', 1, /objects: \d{3,}/],
+  ['inspecting', 0, /^Table 17 0.500 true$/m],
   ['shaders', 0, /objects: [1-5]\d\d,/],
 ])('in docs/%s.md, whole program %i runs', (page, index, output) => {
   const code = programsIn(page)[index].replace("'model.glb'", JSON.stringify(model));
