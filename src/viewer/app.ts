@@ -9,6 +9,7 @@ import { type Files, type OpenRequest, putInAddress, titleOf } from './open/requ
 import { defaultPreferences, type Preferences, settingsFor } from './preferences.js';
 import { clearProblem, explain, isFatal, notices, showProblem } from './problems.js';
 import { Stage } from './stage/stage.js';
+import { nextTask } from './tree/slices.js';
 import { closeDialogs, showDialog } from './ui/dialog.js';
 import { fill, h } from './ui/dom.js';
 import { Value } from './ui/value.js';
@@ -106,7 +107,10 @@ export class App implements Opener {
       signal.throwIfAborted();
       // A copy, which leaves the old workspace's listeners behind.
       const preferences = new Value(this.preferences.get());
-      this.show(new Workspace(stage, content, preferences, (error) => this.fail(error)), content.title);
+      const workspace = new Workspace(stage, content, preferences, (error) => this.fail(error));
+      await nextTask();
+      signal.throwIfAborted();
+      this.show(workspace, content.title);
       this.request = request;
       putInAddress(request);
     } catch (error) {

@@ -44,7 +44,7 @@ export function defaultPreferences({ adapter: { software } }: Renderer): Prefere
 
 /** The colours at the top and the bottom, behind the picture. */
 export function backdropColors({ backdrop }: Preferences): string[] {
-  return backdrop === 'light' ? ['#f1f4f8', '#c9d1dc'] : ['#2c323d', '#14171c'];
+  return backdrop === 'light' ? ['#e2e8f1', '#a7b4c6'] : ['#2c323d', '#14171c'];
 }
 
 export function settingsFor(preferences: Preferences): Partial<ViewSettings> {

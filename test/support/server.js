@@ -1,7 +1,7 @@
 import { createServer } from 'node:http';
 import { afterAll, beforeAll } from 'vitest';
 
-const TYPES = { js: 'text/javascript', html: 'text/html' };
+const TYPES = { js: 'text/javascript', html: 'text/html', css: 'text/css', svg: 'image/svg+xml' };
 
 /** A server on loopback for the tests around it. `contentOf` gives a path's bytes, or undefined for a 404. */
 export function useServer(contentOf) {

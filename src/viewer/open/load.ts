@@ -37,6 +37,7 @@ export async function load(
   const outline = await Outline.of(models.length === 1 ? models[0].root.children : scene.children, labels, signal);
   await nextTask();
   const bounds = demo?.bounds ?? scene.bounds();
+  await nextTask();
   return { title: demo?.title ?? titleOf(request), models, outline, bounds, camera, moves: demo?.moves };
 }
 
