@@ -1,4 +1,5 @@
 import type { Renderer } from 'drawless';
+import { DEMOS } from '../demos/demos.js';
 import { commandButton, performKey } from './commands.js';
 import { showHelp } from './help.js';
 import { dropZone, ENVIRONMENT, MODEL } from './open/files.js';
@@ -7,7 +8,7 @@ import { load } from './open/load.js';
 import { progressCard } from './open/progress.js';
 import { type Files, type OpenRequest, putInAddress, titleOf } from './open/request.js';
 import { defaultPreferences, type Preferences, settingsFor } from './preferences.js';
-import { clearProblem, explain, isFatal, notices, showProblem } from './problems.js';
+import { clearProblem, explain, hasCode, notices, showProblem } from './problems.js';
 import { Stage } from './stage/stage.js';
 import { nextTask } from './tree/slices.js';
 import { closeDialogs, showDialog } from './ui/dialog.js';
@@ -91,6 +92,8 @@ export class App implements Opener {
 
   /** Loads into a scene of its own, so that what is shown stays if this fails or is cancelled. */
   async open(request: OpenRequest): Promise<void> {
+    if ('demo' in request && !DEMOS.has(request.demo))
+      return showProblem({ title: `There is no demo “${request.demo}”`, advice: 'Choose one from the gallery.' });
     this.opening.abort();
     const opening = new AbortController();
     this.opening = opening;
@@ -144,7 +147,7 @@ export class App implements Opener {
   }
 
   private fail(error: unknown): void {
-    if (isFatal(error)) this.onFatal(error);
+    if (hasCode(error, 'device-lost', 'gpu-error')) this.onFatal(error);
     else showProblem(explain(error));
   }
 }

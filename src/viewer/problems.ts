@@ -35,7 +35,8 @@ const PROBLEMS: Partial<Record<ErrorCode, Problem>> = {
   },
   'invalid-file': {
     title: 'This file cannot be opened',
-    advice: 'It is damaged, or of another kind. Download it again, or export it as glTF 2.0 or GLB.',
+    advice:
+      'It is damaged, or of another kind. Download or export it again: a model as glTF 2.0 or GLB, an environment as .hdr.',
   },
   'unsupported-file': {
     title: 'This file needs something that Drawless does not read',
@@ -49,9 +50,8 @@ export function explain(error: unknown): Problem {
   return { title: 'Something went wrong', advice: 'Try again, or reload the page.', ...known, detail };
 }
 
-/** Whether the renderer can no longer be used. */
-export function isFatal(error: unknown): boolean {
-  return error instanceof DrawlessError && (error.code === 'device-lost' || error.code === 'gpu-error');
+export function hasCode(error: unknown, ...codes: ErrorCode[]): boolean {
+  return error instanceof DrawlessError && codes.includes(error.code);
 }
 
 export function problemCard({ title, detail, advice }: Problem, action: HTMLElement): HTMLElement {

@@ -3,6 +3,7 @@ import type { Actions } from './commands.js';
 import type { Content } from './open/load.js';
 import { sidebar } from './panels/sidebar.js';
 import { backdropColors, NARROW, type Preferences, settingsFor } from './preferences.js';
+import { hasCode } from './problems.js';
 import { bars } from './stage/bars.js';
 import { Overlay } from './stage/overlay.js';
 import { saveScreenshot } from './stage/screenshot.js';
@@ -55,8 +56,8 @@ export class Workspace {
     this.tools = makeTools(stage, content, preferences, this.closing.signal);
     const { tuning, overlay } = this.tools;
     stage.failed.listen((error) => {
-      // A read can outlast its view.
-      const isLate = this.closing.signal.aborted || (error as { code?: unknown }).code === 'disposed';
+      // A pick or a count can come before a view's first frame, or after its last.
+      const isLate = this.closing.signal.aborted || hasCode(error, 'disposed', 'frame-order');
       if (!isLate && !tuning.undoRefused(error)) onError(error);
     });
     followLighting(stage.scene, preferences, (error) => stage.failed.emit(error));

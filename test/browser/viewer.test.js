@@ -29,6 +29,7 @@ let page;
 
 beforeAll(async () => {
   ({ page } = browser);
+  if (process.env.T) page.setDefaultTimeout(+process.env.T);
   await page.addInitScript(() => {
     const { requestDevice } = GPUAdapter.prototype;
     GPUAdapter.prototype.requestDevice = async function (options) {
@@ -38,7 +39,7 @@ beforeAll(async () => {
   });
 });
 
-const eventually = (read) => expect.poll(read, { timeout: 150_000, interval: 200 });
+const eventually = (read) => expect.poll(read, { timeout: Number(process.env.T ?? 150_000), interval: 200 });
 const named = (role, name, within = page) => within.getByRole(role, { name, exact: true });
 const press = (name, within) => named('button', name, within).click();
 const textOf = (locator) => locator.textContent();
@@ -48,6 +49,8 @@ const rows = () => page.getByRole('treeitem').evaluateAll((all) => all.map((row)
 const selectedRows = () =>
   page.getByRole('treeitem', { selected: true }).evaluateAll((all) => all.map((row) => row.ariaLabel));
 const opened = (title) => named('heading', title, page.getByRole('banner')).waitFor();
+/** What is selected is tinted. */
+const deselect = () => page.keyboard.press('Escape');
 const search = (text) => page.getByRole('searchbox').fill(text);
 
 /** Where the picture is of one pure colour: 0 red, 1 green or 2 blue. */
@@ -93,16 +96,16 @@ async function openUrl(name) {
   await press('Open URL');
 }
 
-async function drop(files) {
-  const dataTransfer = await page.evaluateHandle(
-    (entries) => {
-      const transfer = new DataTransfer();
-      for (const [name, bytes] of entries) transfer.items.add(new File([Uint8Array.from(bytes)], name));
-      return transfer;
-    },
-    Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]]),
-  );
-  await page.dispatchEvent('body', 'drop', { dataTransfer });
+/** Drags files or folders from the disk onto the page. */
+async function drop(...files) {
+  const browserInput = await page.context().newCDPSession(page);
+  for (const type of ['dragEnter', 'dragOver', 'drop'])
+    await browserInput.send('Input.dispatchDragEvent', {
+      type,
+      x: 480,
+      y: 300,
+      data: { items: [], files, dragOperationsMask: 1 },
+    });
 }
 
 describe('the static build, from a sub-path', () => {
@@ -130,7 +133,7 @@ describe('the static build, from a sub-path', () => {
     expect(shown).toEqual(['Acme', '32', '12', '2.000 × 1.000 × 1.000']);
     await clickPicture(valve.x, valve.y, { modifiers: ['Control'] });
     await eventually(subject).toBe('2 objects selected');
-    await page.keyboard.press('Escape');
+    await deselect();
     expect(await selectedRows()).toEqual([]);
   });
 
@@ -154,17 +157,18 @@ describe('the static build, from a sub-path', () => {
     await press('X-ray');
     await eventually(colorsShown).toBe('blue');
     await press('X-ray others');
+    await deselect();
     await eventually(colorsShown).toBe('red green');
     await press('Show all');
     await search('valve');
     await named('treeitem', 'Valve V-7').click();
     await press('Isolate');
+    await deselect();
     await eventually(colorsShown).toBe('green');
     await search('');
     await named('treeitem', 'Pump P-101').waitFor();
     expect(await page.locator('.unseen:visible .name').allTextContents()).toEqual(['Pump P-101', HOSTILE, 'Elevation']);
     await press('Show all');
-    await page.keyboard.press('Escape');
   });
 
   test('a measurement snaps to corners, and its label follows the camera', async () => {
@@ -193,7 +197,7 @@ describe('the static build, from a sub-path', () => {
       .toBuffer({ resolveWithObject: true });
     const saved = { ...info, data };
     expect([download.suggestedFilename(), patchOf(saved, 2)]).toEqual(['skid.png', await patch(2)]);
-    expect(countPixels(saved, (pixel) => String(pixel) === '214,36,110,255')).toBeGreaterThan(300);
+    expect(countPixels(saved, (pixel) => pixel.join() === '214,36,110,255')).toBeGreaterThan(300);
     await press('Tools');
     await press('Remove', named('group', 'Measurement'));
     expect(await page.locator('.overlay text').count()).toBe(0);
@@ -237,6 +241,19 @@ describe('the static build, from a sub-path', () => {
     await named('combobox', 'Variant').selectOption('Default');
   });
 
+  test('in perspective a near face grows, and flying moves the eye', async () => {
+    const unit = await lookSquarely();
+    await press('Look');
+    await named('radio', 'Perspective').check();
+    await eventually(async () => (await patch(1)).height - unit).toBeGreaterThan(1);
+    const before = await patch(1);
+    await press('Fly');
+    await page.keyboard.press('d');
+    await eventually(async () => (await patch(1)).x).toBeLessThan(before.x);
+    await press('Fly');
+    await lookSquarely();
+  });
+
   test('the statistics follow the switches and the viewports', async () => {
     await press('Speed');
     await eventually(() => fact('Objects drawn')).toBe('3 of 3');
@@ -274,7 +291,7 @@ describe('the static build, from a sub-path', () => {
     await press('Objects');
     expect((await heightOfPicture()) - withPanel).toBeGreaterThan(200);
     await page.setViewportSize(LAPTOP);
-    await page.keyboard.press('Escape');
+    await deselect();
   });
 
   test('a bad file is explained, a slow one is cancelled, and the model stays', async () => {
@@ -282,7 +299,7 @@ describe('the static build, from a sub-path', () => {
     expect(await textOf(page.getByRole('alert'))).toMatch(
       /cannot be opened.*broken\.glb: it is neither a GLB.*export it/,
     );
-    await drop({ 'notes.txt': 'hello' });
+    await drop(write('notes.txt', 'hello'));
     await page.getByText('There is no model among these files').waitFor();
     await openUrl('slow.glb');
     await page.getByText('Reading 1.0 MB of 4.0 MB').waitFor();
@@ -293,7 +310,7 @@ describe('the static build, from a sub-path', () => {
     await lookSquarely();
   });
 
-  test('files and an environment are dropped, and a folder is chosen', async () => {
+  test('a folder is chosen, and a folder, a file and an environment are dropped', async () => {
     const plain = (color) =>
       encodeImage(
         'png',
@@ -307,16 +324,13 @@ describe('the static build, from a sub-path', () => {
     await opened('chosen.gltf');
     await eventually(colorsShown).toBe('blue');
 
-    await drop({
-      'one.gltf': JSON.stringify(quadGltf('red.png')),
-      'red.png': await plain([255, 0, 0]),
-      'two.gltf': '{}',
-    });
-    await press('one.gltf');
+    write('dropped/maps/red.png', await plain([255, 0, 0]));
+    await drop(dirname(write('dropped/one.gltf', quadGltf('maps/red.png'))), write('two.gltf', {}));
+    await press('dropped/one.gltf');
     await eventually(colorsShown).toBe('red');
 
     const green = Buffer.from('#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 2\n\0\x80\0\x81\0\x80\0\x81', 'latin1');
-    await drop({ 'green.hdr': green });
+    await drop(write('green.hdr', green));
     await press('Look');
     await named('radio', 'None').check();
     await named('radio', 'Scene').check();
@@ -369,13 +383,16 @@ describe.skipIf(!hasAssets)(needingAssets('drawless view, on the clinic'), () =>
     await page.goto(url.href);
     await opened('clinic.glb');
     await search('stairflight 1qj_');
-    await named('treeitem', name).click();
+    // Each tread and riser has the flight's name.
+    await page.getByText('27 matches').waitFor();
+    await named('treeitem', name).first().click();
     expect(await subject()).toBe(name);
+    await press('Select all');
     const size = (await fact('Size (m)')).split(' × ').map(Number);
 
     await press('Isolate');
     await eventually(() => textOf(page.locator('.headline'))).toMatch(/^\d{2,3} of [\d.]+M triangles/);
-    await page.keyboard.press('Escape');
+    await deselect();
     // The backdrop is the same along each row, so what differs from a row's first pixel is the stair.
     const stairPixels = async () => {
       const picture = await browser.screenshot();
@@ -392,7 +409,7 @@ describe.skipIf(!hasAssets)(needingAssets('drawless view, on the clinic'), () =>
     await eventually(subject).toBe(name);
 
     await press('Section');
-    await page.keyboard.press('Escape');
+    await deselect();
     await eventually(async () => (await stairPixels()).length).toBeLessThan(whole.length * 0.75);
     const cut = await stairPixels();
     expect(cut.length).toBeGreaterThan(whole.length * 0.25);

@@ -1,4 +1,4 @@
-import { type Bounds, type CameraChanges, DrawlessError, type LoadOptions, type Model } from 'drawless';
+import type { Bounds, CameraChanges, LoadOptions, Model } from 'drawless';
 import { DEMOS } from '../../demos/demos.js';
 import type { Stage } from '../stage/stage.js';
 import { Outline } from '../tree/outline.js';
@@ -24,7 +24,7 @@ export async function load(
 ): Promise<Content> {
   const { signal } = options;
   const models: Model[] = [];
-  const demo = 'demo' in request ? demoNamed(request.demo) : undefined;
+  const demo = 'demo' in request ? DEMOS.get(request.demo) : undefined;
   await nextTask();
   const camera = demo?.build(scene);
   if (demo) await renderer.compile(scene);
@@ -39,13 +39,4 @@ export async function load(
   const bounds = demo?.bounds ?? scene.bounds();
   await nextTask();
   return { title: demo?.title ?? titleOf(request), models, outline, bounds, camera, moves: demo?.moves };
-}
-
-function demoNamed(name: string) {
-  const demo = DEMOS.get(name);
-  if (demo) return demo;
-  throw new DrawlessError(
-    'invalid-argument',
-    `There is no demo ${name}; the demos are ${[...DEMOS.keys()].join(', ')}`,
-  );
 }

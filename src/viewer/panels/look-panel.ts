@@ -2,6 +2,7 @@ import type { Model } from 'drawless';
 import { chooseFiles } from '../open/files.js';
 import type { Preferences } from '../preferences.js';
 import type { Stage } from '../stage/stage.js';
+import { isOrthographic } from '../tools/projection.js';
 import { fill, h } from '../ui/dom.js';
 import { type Binding, field, Value } from '../ui/value.js';
 import { button, type Choices, group, menu, row, segments, slider, toggle } from '../ui/widgets.js';
@@ -22,13 +23,17 @@ const TONE_MAPS: Choices<Preferences['toneMap']> = [
   ['aces', 'ACES'],
   ['none', 'None'],
 ];
+const PROJECTIONS: Choices<boolean> = [
+  [false, 'Perspective'],
+  [true, 'Orthographic'],
+];
 const RESOLUTIONS: Choices<number> = [
   [0.5, 'Draft'],
   [1, 'Standard'],
   [2, 'Screen'],
 ];
 
-/** Variants, light and effects. */
+/** Variants, cameras, light and effects. */
 export function lookPanel({ stage, content: { models }, preferences }: Tools): HTMLElement {
   const option = <K extends keyof Preferences>(key: K) => field(preferences, key);
   const chooseImage = () =>
@@ -36,13 +41,17 @@ export function lookPanel({ stage, content: { models }, preferences }: Tools): H
       const [image] = files.values();
       if (image) preferences.set({ ...preferences.get(), environment: 'image', image });
     });
-  const ofFile = [...models.flatMap(variantRow), ...cameraRow(models, stage)];
   const exposure = h('output');
   option('stops').watch((stops) => fill(exposure, `${stops > 0 ? '+' : ''}${stops.toFixed(1)}`));
   return h(
     'div',
     {},
-    ofFile.length > 0 && group('In the file', ...ofFile),
+    group(
+      'View',
+      ...models.flatMap(variantRow),
+      ...cameraRow(models, stage),
+      segments('Projection', PROJECTIONS, isOrthographic(stage)),
+    ),
     group(
       'Light',
       row('Environment', environmentMenu(option('environment'), option('image'))),

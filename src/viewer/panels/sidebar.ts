@@ -35,5 +35,8 @@ export function sidebar(tools: Tools): HTMLElement[] {
     });
     return panel;
   });
+  // A tablet that is turned has room for a panel beside the tree.
+  const onResize = () => !NARROW.matches && (open.get() ?? 'objects') === 'objects' && open.set('details');
+  NARROW.addEventListener('change', onResize, { signal: tools.closed });
   return [tabs, ...panels];
 }

@@ -1,5 +1,6 @@
 import type { Environment, Lighting, Scene } from 'drawless';
 import type { Preferences } from '../preferences.js';
+import { hasCode } from '../problems.js';
 import type { Value } from '../ui/value.js';
 
 const NO_SUN = [0, 0, 0];
@@ -23,7 +24,7 @@ export function followLighting(scene: Scene, preferences: Value<Preferences>, on
       loaded = { file, environment };
       apply(preferences.get());
     } catch (error) {
-      if (!isWanted() || (error as { code?: unknown }).code === 'disposed') return;
+      if (!isWanted() || hasCode(error, 'disposed')) return;
       preferences.set({ ...preferences.get(), ...shown });
       onError(error);
     }

@@ -83,7 +83,7 @@ export class Objects {
   change(changes: Partial<ObjectState>, objects: readonly ObjectRef[] = this.chosen): void {
     if (objects.length === 0) return;
     this.stage.scene.setState(changes, objects);
-    this.noteChange(true);
+    this.noteChange(this.isAltered.get() || !('color' in changes));
   }
 
   hide(): void {
@@ -115,6 +115,8 @@ export class Objects {
     this.isGhosting = false;
     this.stage.scene.setState({ visible: true, xray: false, opacity: 1 });
     this.noteChange(false);
+    // Its properties are out of date.
+    this.selected.emit();
   }
 
   /** Of the first that is selected. */
@@ -140,6 +142,9 @@ export class Objects {
   }
 
   private noteChange(isAltered: boolean): void {
+    // The user has found it.
+    this.isMarked = false;
+    this.overlay.draw();
     this.shown.clear();
     this.isAltered.set(isAltered);
     this.changed.emit();

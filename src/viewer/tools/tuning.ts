@@ -1,5 +1,5 @@
-import { DrawlessError, type ViewSettings } from 'drawless';
-import { showProblem } from '../problems.js';
+import type { ViewSettings } from 'drawless';
+import { explain, hasCode, showProblem } from '../problems.js';
 import type { Stage } from '../stage/stage.js';
 import { Value } from '../ui/value.js';
 
@@ -30,13 +30,13 @@ export class Tuning {
 
   /** If the error is the renderer's refusal of a switch, undoes that and says so. */
   undoRefused(error: unknown): boolean {
-    const isRefusal = error instanceof DrawlessError && error.code === 'limit' && this.switches.get() !== this.accepted;
+    const isRefusal = hasCode(error, 'limit') && this.switches.get() !== this.accepted;
     if (!isRefusal) return false;
     this.switches.set(this.accepted);
     this.stage.restartLoop();
     showProblem({
       title: 'This scene is too large for that setting',
-      detail: error.message,
+      detail: explain(error).detail,
       advice: 'It could hang the GPU, so the setting was put back. Try it on a smaller model.',
     });
     return true;
