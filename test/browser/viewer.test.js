@@ -29,7 +29,6 @@ let page;
 
 beforeAll(async () => {
   ({ page } = browser);
-  if (process.env.T) page.setDefaultTimeout(+process.env.T);
   await page.addInitScript(() => {
     const { requestDevice } = GPUAdapter.prototype;
     GPUAdapter.prototype.requestDevice = async function (options) {
@@ -39,7 +38,7 @@ beforeAll(async () => {
   });
 });
 
-const eventually = (read) => expect.poll(read, { timeout: Number(process.env.T ?? 150_000), interval: 200 });
+const eventually = (read) => expect.poll(read, { timeout: 150_000, interval: 200 });
 const named = (role, name, within = page) => within.getByRole(role, { name, exact: true });
 const press = (name, within) => named('button', name, within).click();
 const textOf = (locator) => locator.textContent();
