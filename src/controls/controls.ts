@@ -109,7 +109,7 @@ export class Controls extends Emitter<ControlsEvents> {
   configure(changes: Partial<Settings>): void {
     const { mode } = this;
     this.current = changeSettings(this.current, changes);
-    if (!this.enabled) this.letGo();
+    if (!this.enabled) for (const part of [this.pointers, this.zoomer, this.keys]) part.cancel();
     if (this.mode !== mode) this.keys.cancel();
     this.router?.update();
   }
@@ -125,18 +125,10 @@ export class Controls extends Emitter<ControlsEvents> {
 
   /** Leaves the view and the selection as they are. */
   dispose(): void {
-    this.letGo();
+    this.enabled = false;
     this.stopGlide();
     this.router?.leave(this.member);
     this.router = undefined;
-  }
-
-  private get isLive(): boolean {
-    return this.router !== undefined && this.enabled;
-  }
-
-  private letGo(): void {
-    for (const part of [this.pointers, this.zoomer, this.keys]) part.cancel();
   }
 
   private handle(input: Input): void {
@@ -160,7 +152,7 @@ export class Controls extends Emitter<ControlsEvents> {
 
   private click(detail: ClickDetail, isDouble: boolean): void {
     const { hit, additive } = detail;
-    if (!this.isLive || !this.emit(isDouble ? 'dblclick' : 'click', detail)) return;
+    if (!this.enabled || !this.emit(isDouble ? 'dblclick' : 'click', detail)) return;
     if (isDouble) this.frame(hit ? boundsOf(hit) : this.view.scene);
     else if (!additive) this.selection?.set(hit ? [hit] : []);
     else if (hit) this.selection?.toggle(hit);
@@ -168,7 +160,7 @@ export class Controls extends Emitter<ControlsEvents> {
 
   private async select(area: Area, { ctrl: additive }: Placed): Promise<void> {
     const objects = await this.view.pickRect(area).catch(asMiss);
-    if (objects && this.isLive && this.emit('rectangle', { area, objects, additive }))
+    if (objects && this.enabled && this.emit('rectangle', { area, objects, additive }))
       this.selection?.[additive ? 'add' : 'set'](objects);
   }
 }

@@ -5,7 +5,6 @@ import type { Point } from './stage.js';
 /** What is under a place of the picture. The GPU takes a frame or so to say, and moves wait for it. */
 export class Grip {
   readonly hit: Promise<Hit | undefined>;
-  private found: Hit | undefined;
   private anchor: Anchor | undefined;
   private waiting: ((anchor: Anchor) => void)[] | undefined = [];
   private isDropped = false;
@@ -22,8 +21,7 @@ export class Grip {
     const timer = patienceMs === undefined ? undefined : setTimeout(() => this.release(), patienceMs);
     this.hit = rig.pick(place).then((hit) => {
       clearTimeout(timer);
-      this.found = hit;
-      this.anchor = undefined;
+      this.anchor = (hit && rig.anchorOn(hit)) ?? this.anchor;
       this.release();
       return hit;
     });
@@ -34,12 +32,12 @@ export class Grip {
   }
 
   use(move: (anchor: Anchor) => void): void {
-    if (this.isDropped) return;
+    if (this.isDropped || !this.rig.settings().enabled) return;
     if (this.waiting) {
       this.waiting.push(move);
       return;
     }
-    this.anchor ??= (this.found && this.rig.anchorOn(this.found)) || this.rig.emptyAnchor;
+    this.anchor ??= this.rig.emptyAnchor;
     move(this.anchor);
   }
 

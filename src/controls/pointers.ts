@@ -9,6 +9,8 @@ const SLOP = { mouse: 4, touch: 10 };
 const DOUBLE_CLICK_MS = 400;
 /** A drag waits this long to learn what it holds. */
 const PATIENCE_MS = 100;
+/** A pinch that begins where the last one stopped goes through the surface once it has spread by this factor. */
+const PASSING_SPREAD = 1.3;
 
 /** What gestures lead to, besides moving the camera. Places are in the target's pixels. */
 export interface Outcomes {
@@ -22,6 +24,13 @@ interface Press {
   action: 'rotate' | 'pan' | 'rectangle';
   grip: Grip;
   isDragging: boolean;
+  /** For a pinch: the fingers' span at which it goes through the surface that it holds. */
+  passingSpan?: number;
+}
+
+interface Pinch {
+  middle: Point;
+  span: number;
 }
 
 export const gap = (a: Point, b: Point) => Math.hypot(a.x - b.x, a.y - b.y);
@@ -88,11 +97,7 @@ export class Pointers {
     const before = down.size === 2 && this.pinch;
     down.set(input.id, place);
     if (before) {
-      const after = this.pinch;
-      press.grip.use((anchor) => {
-        rig.pan(anchor, before.middle, after.middle);
-        rig.zoom(anchor, after.middle, before.span / after.span);
-      });
+      this.squeeze(press, before, this.pinch);
     } else if (press.action === 'rectangle') {
       this.outcomes.band(this.areaBetween(press.grip.place, place), input);
     } else if (press.action === 'pan') {
@@ -102,6 +107,22 @@ export class Pointers {
       const radians = ((rig.isFlying ? 0.5 : 1) * Math.PI * rig.settings().rotateSpeed) / rig.view.area.height;
       press.grip.use(({ point }) => rig.turn(point, (from.x - place.x) * radians, (from.y - place.y) * radians));
     }
+  }
+
+  private squeeze(press: Press, before: Pinch, after: Pinch): void {
+    const { rig } = this;
+    press.grip.use((anchor) => {
+      press.passingSpan ??= rig.isAtStop(anchor) ? before.span * PASSING_SPREAD : Infinity;
+      if (after.span > press.passingSpan) {
+        rig.passThrough(anchor, after.middle);
+        press.grip.drop();
+        press.grip = new Grip(rig, after.middle);
+        press.passingSpan = Infinity;
+      } else {
+        rig.pan(anchor, before.middle, after.middle);
+        rig.zoom(anchor, after.middle, before.span / after.span);
+      }
+    });
   }
 
   private end(input: PointerInput, place: Point): void {
@@ -119,7 +140,7 @@ export class Pointers {
     this.outcomes.click(grip.place, grip.hit, start, isDouble);
   }
 
-  private get pinch(): { middle: Point; span: number } {
+  private get pinch(): Pinch {
     const [a, b] = this.down.values();
     return { middle: { x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 }, span: Math.max(gap(a, b), 1) };
   }

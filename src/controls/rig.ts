@@ -126,14 +126,17 @@ export class Rig {
     if (allowed !== 1) this.pose = moves.zoom(pose, moves.pointAt(pose, this.rayAt(place), depth), allowed);
   }
 
-  /** If a zoom has come to its stop, steps to just behind the surface and returns true. */
-  passThrough({ point, stop }: Anchor, place: Point): boolean {
+  /** Whether a zoom has come as near to the anchor's surface as it goes. */
+  isAtStop({ point, stop }: Anchor): boolean {
     const { pose } = this;
-    const depth = moves.depthOf(pose, point);
-    if (!stop || pose.orthoHeight || depth > stop * 1.01) return false;
-    const behind = moves.pointAt(pose, this.rayAt(place), depth + stop / 2);
+    return stop !== undefined && !pose.orthoHeight && moves.depthOf(pose, point) <= stop * 1.01;
+  }
+
+  /** Steps to just behind the anchor's surface. */
+  passThrough({ point, stop = MOST_STOP }: Anchor, place: Point): void {
+    const { pose } = this;
+    const behind = moves.pointAt(pose, this.rayAt(place), moves.depthOf(pose, point) + stop / 2);
     this.pose = moves.shift(moves.focus(pose, stop / STOP_SHARE), moves.between(pose.eye, behind));
-    return true;
   }
 
   /** Flies for so many seconds to the right, up and forward. From outside the scene it comes in faster. */

@@ -8,8 +8,24 @@ export interface Selected {
   readonly copy?: number;
 }
 
-/** The copies of each node, where undefined is the whole node. */
-type Index = Map<SceneNode, Set<number | undefined>>;
+/** A set of objects. */
+class Index {
+  private readonly nodes = new Set<SceneNode>();
+  private readonly copies = new Map<SceneNode, Set<number>>();
+
+  has({ node, copy }: Selected): boolean {
+    return copy === undefined ? this.nodes.has(node) : (this.copies.get(node)?.has(copy) ?? false);
+  }
+
+  /** Whether it is new. */
+  add(object: Selected): boolean {
+    const { node, copy } = object;
+    if (this.has(object)) return false;
+    if (copy === undefined) this.nodes.add(node);
+    else this.copies.set(node, (this.copies.get(node) ?? new Set<number>()).add(copy));
+    return true;
+  }
+}
 
 function toSelected(object: ObjectRef): Selected {
   if (typeof object !== 'object' || !object) throw invalid(`An object must be a node or { node, copy }, not ${object}`);
@@ -30,7 +46,7 @@ function isAlive({ node }: Selected): boolean {
 /** The selected objects of a scene, in the order that they were added. It keeps their `selected` state true. */
 export class Selection extends Emitter<{ change: { objects: readonly Selected[] } }> {
   private list: readonly Selected[] = [];
-  private index: Index = new Map();
+  private index = new Index();
 
   constructor(readonly scene: Scene) {
     super();
@@ -45,17 +61,13 @@ export class Selection extends Emitter<{ change: { objects: readonly Selected[] 
 
   has(object: ObjectRef): boolean {
     const selected = toSelected(object);
-    return (this.index.get(selected.node)?.has(selected.copy) ?? false) && isAlive(selected);
+    return this.index.has(selected) && isAlive(selected);
   }
 
   set(objects: Iterable<ObjectRef>): void {
     if (!(Symbol.iterator in Object(objects))) throw invalid('objects must be an array of nodes, or of { node, copy }');
-    const index: Index = new Map();
-    const list = Array.from(objects, toSelected).filter(({ node, copy }) => {
-      const copies = index.get(node) ?? new Set();
-      index.set(node, copies);
-      return !copies.has(copy) && copies.add(copy);
-    });
+    const index = new Index();
+    const list = Array.from(objects, toSelected).filter((object) => index.add(object));
     if (list.length === this.list.length && list.every((object) => this.has(object))) return;
     const old = this.objects;
     // First, since it refuses what is not of this scene; and again last, since an old one can lie within a new one.
@@ -85,8 +97,10 @@ export class Selection extends Emitter<{ change: { objects: readonly Selected[] 
     const all: Bounds = { min: [Infinity, Infinity, Infinity], max: [-Infinity, -Infinity, -Infinity] };
     for (const object of this.objects) {
       const { min, max } = boundsOf(object);
-      all.min = all.min.map((value, axis) => Math.min(value, min[axis])) as Bounds['min'];
-      all.max = all.max.map((value, axis) => Math.max(value, max[axis])) as Bounds['max'];
+      for (let axis = 0; axis < 3; axis++) {
+        all.min[axis] = Math.min(all.min[axis], min[axis]);
+        all.max[axis] = Math.max(all.max[axis], max[axis]);
+      }
     }
     return all;
   }

@@ -46,7 +46,8 @@ export class Zoomer {
     const mayPass = factor < 1 && time - this.lastTime > PAUSE_MS;
     const grip = this.gripAt(place, time);
     grip.use((anchor) => {
-      if (!(mayPass && rig.passThrough(anchor, place))) return rig.zoom(anchor, place, factor);
+      if (!(mayPass && rig.isAtStop(anchor))) return rig.zoom(anchor, place, factor);
+      rig.passThrough(anchor, place);
       grip.drop();
       this.isSpent = true;
     });

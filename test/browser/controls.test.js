@@ -200,6 +200,28 @@ test('one finger orbits, two pinch and pan, and a tap selects', async () => {
   expect(await run(() => scrollY)).toBe(0);
 });
 
+test('a pinch stops before a surface, and the next goes through it', async () => {
+  await setUp({ camera: { eye: [-1, 0, 0.6], target: [-1, 0, 0] } });
+  const spread = (...reaches) => touch(...reaches.map((reach) => [-reach, reach].map((x) => [120 + x, 95])));
+  await spread(5, 90);
+  expect((await camera()).eye[2]).toBeCloseTo(0.5 + Math.sqrt(3) / 100, 3);
+  await spread(30, 60);
+  expect((await camera()).eye[2]).toBeLessThan(0.5);
+});
+
+test('a drag ends if its release is missed', async () => {
+  await setUp();
+  const { mouse } = browser.page;
+  await mouse.move(...EMPTY);
+  await mouse.down();
+  await run(() => document.body.prepend(canvas));
+  await mouse.move(500, 300);
+  await mouse.up();
+  await mouse.move(100, 100, { steps: 2 });
+  await settle();
+  expect((await camera()).eye).toEqual([0, 0, 5]);
+});
+
 test('clicks select, add, take away and clear', async () => {
   await setUp();
   const [left, right, before] = [await shownAt(LEFT), await shownAt(RIGHT), await camera()];

@@ -28,14 +28,20 @@ export function listen(element: HTMLElement, send: (input: Input) => void, isCla
     const { x, y, width, height } = contentRect(element);
     return { ...keysOf(event), x: event.clientX - x, y: event.clientY - y, box: { width, height } };
   };
-  const sendPointer = (type: PointerInput['type'], event: PointerEvent) =>
-    send({ ...place(event), type, id: event.pointerId, button: event.button, isTouch: event.pointerType === 'touch' });
+  const sendPointer = (type: PointerInput['type'], event: PointerEvent, id = event.pointerId) =>
+    send({ ...place(event), type, id, button: event.button, isTouch: event.pointerType === 'touch' });
   const end = (type: 'up' | 'cancel') => (event: PointerEvent) =>
     pressed.delete(event.pointerId) && sendPointer(type, event);
+  /** For pointers whose end was missed, as when the element was moved in the page while they were down. */
+  const dropPressed = (event: PointerEvent) => {
+    for (const id of pressed) sendPointer('cancel', event, id);
+    pressed.clear();
+  };
 
   const listeners: { [Name in keyof HTMLElementEventMap]?: (event: HTMLElementEventMap[Name]) => void } = {
     pointerdown(event) {
       if (!isOurs(event) || event.button > 2) return;
+      if (event.isPrimary) dropPressed(event);
       pressed.add(event.pointerId);
       element.focus({ preventScroll: true, focusVisible: false } as FocusOptions);
       // A pointer that a script made up cannot be captured.
@@ -43,6 +49,7 @@ export function listen(element: HTMLElement, send: (input: Input) => void, isCla
       sendPointer('down', event);
     },
     pointermove(event) {
+      if (event.isTrusted && event.buttons === 0 && pressed.has(event.pointerId)) dropPressed(event);
       if (pressed.has(event.pointerId)) return sendPointer('move', event);
       if (!isOurs(event) || event.timeStamp - hoveredAt < HOVER_MS) return;
       hoveredAt = event.timeStamp;
