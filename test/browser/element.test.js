@@ -166,10 +166,20 @@ test('the example swims, and names what is clicked', async () => {
   const { page, screenshot } = browser;
   await page.goto(`${server.url}/examples/element.html`);
   await page.waitForFunction(() => document.querySelector('drawless-viewer').model);
-  await poll(async () => countPixels(await screenshot(), ([red, , blue]) => red + blue > 150)).toBeGreaterThan(300);
+  const isFish = ([red, , blue]) => red + blue > 150;
+  await poll(async () => countPixels(await screenshot(), isFish)).toBeGreaterThan(300);
   const before = await screenshot();
   await poll(async () => countDifferent(before, await screenshot(), 60)).toBeGreaterThan(50);
-  await page.locator('canvas').click();
+  // It is held still, and clicked where the picture has most of it.
+  await run(() => document.querySelector('drawless-viewer').model.setSpeed(0));
+  await page.waitForFunction(() => document.querySelector('drawless-viewer').view.isFinal);
+  await run(() => document.querySelector('drawless-viewer').renderer.finished());
+  const still = await screenshot();
+  const columns = Array.from({ length: still.width }, (_, x) =>
+    Array.from({ length: still.height }, (_, y) => ({ x, y })).filter(({ y }) => isFish(pixelAt(still, x, y))),
+  );
+  const tallest = columns.reduce((most, column) => (column.length > most.length ? column : most));
+  await page.locator('canvas').click({ position: tallest[tallest.length >> 1] });
   await poll(() => page.locator('output').textContent()).not.toBe('nothing');
 });
 
