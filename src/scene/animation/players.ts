@@ -23,7 +23,7 @@ export function splitTime(time: number): [seconds: number, fraction: number] {
 
 /** The `Player` records of a troupe. The GPU works out each one's time, so they are written only when told to. */
 export class Players {
-  /** How many have a clip. */
+  /** How many have a clip, and are not paused. */
   playing = 0;
 
   constructor(
@@ -51,17 +51,18 @@ export class Players {
     const [sinceSeconds, sinceFraction] = splitTime(this.store.time);
     const { u32, i32, f32 } = tables;
     const { at } = Player;
+    const playingAt = (word: number) => Number(u32[word + at.clip] !== 0 && f32[word + at.speed] !== 0);
     for (let i = 0; i < count; i++) {
       const word = (this.address + (first + i) * Player.quads) * 4;
       const elapsed = ((sinceSeconds - i32[word + at.sinceSeconds]) | 0) + sinceFraction - f32[word + at.sinceFraction];
-      const clip = fields.clip ?? u32[word + at.clip];
-      this.playing += Math.sign(clip) - Math.sign(u32[word + at.clip]);
-      u32[word + at.clip] = clip;
+      this.playing -= playingAt(word);
+      u32[word + at.clip] = fields.clip ?? u32[word + at.clip];
       u32[word + at.loops] = fields.loops ?? u32[word + at.loops];
       f32[word + at.time] = time(i) ?? f32[word + at.time] + elapsed * f32[word + at.speed];
       f32[word + at.speed] = speed(i) ?? f32[word + at.speed];
       i32[word + at.sinceSeconds] = sinceSeconds;
       f32[word + at.sinceFraction] = sinceFraction;
+      this.playing += playingAt(word);
     }
     tables.touch(this.address + first * Player.quads, count * Player.quads);
     this.onChange();
