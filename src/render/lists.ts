@@ -81,14 +81,20 @@ export function layOutLists(store: SceneStore, plan: Plan, size: Size) {
   const words =
     binsAt + (plan.output === 'ids' && plan.features & Feature.LIGHTS ? binWords(size, store.lights.end) : 0);
   checkLimits(store, plan, slots, words * 4);
-  const starts = { instancesAt: 0, cellTotalsAt: instances, slotsAt, queuesAt, runsAt, sharesAt, binsAt };
+
   const filteredRuns =
     plan.hardware && (plan.encode === 'gpu' || plan.features & Feature.LAYERS || plan.caps)
       ? Math.min(runs, MAX_FILTERED_RUNS)
       : 0;
   const indexedTriangles = Math.min(filteredRuns * RUN_TRIANGLES, MAX_INDEXED_TRIANGLES);
   return {
-    ...starts,
+    instancesAt: 0,
+    cellTotalsAt: instances,
+    slotsAt,
+    queuesAt,
+    runsAt,
+    sharesAt,
+    binsAt,
     filteredRuns,
     indexedTriangles,
     slotCount: slots + 1,

@@ -198,8 +198,8 @@ export class Model extends Animated {
     const { created } = this.nodes;
     const root = SceneNode.indexIn(store, this.root);
     store.nodes.attach(root, parent);
-    const inherited = store.states.ofNode(parent);
-    if (String(inherited) !== String(store.states.ofNode(root)))
+    const inherited = store.nodes.stateOf(parent);
+    if (String(inherited) !== String(store.nodes.stateOf(root)))
       changeStates(store, stateFrom(inherited), Int32Array.of(root));
     this.nodes.show(this.materials);
     const deformed: DrawnPosedPart[] = [];

@@ -7,7 +7,7 @@ import type { Material } from './material.js';
 import type { Mesh } from './mesh.js';
 import type { InstanceSource } from './placing/source.js';
 import type { Space, Spaces } from './spaces.js';
-import type { StateTable } from './state-table.js';
+import type { PackedState, StateTable } from './state-table.js';
 
 const IDENTITIES = Float32Array.from({ length: 256 * 16 }, (_, i) => Number((i % 16) % 5 === 0));
 
@@ -66,7 +66,7 @@ export class NodeTable extends Hierarchy {
     this.info[node] = info;
     this.matrices.set(matrix, node * 16);
     this.link(node, parent);
-    this.states.inherit(node, parent);
+    this.states.give(this.links, node, this.stateOf(parent));
     return node;
   }
 
@@ -123,6 +123,10 @@ export class NodeTable extends Hierarchy {
     if (this.pins.has(node)) return;
     this.pins.set(node, node);
     this.placeParts(node);
+  }
+
+  stateOf(node: number): PackedState {
+    return this.states.ofNode(this.links, node);
   }
 
   /** A view of the node's matrix, good until the next `create`. */
@@ -241,8 +245,9 @@ export class NodeTable extends Hierarchy {
 
   private giveInstances(node: number, count: number, isSet = false): number {
     const first = this.instances.allocate(count);
+    const state = this.stateOf(node);
     this.noteInstances(node, first, count, isSet);
-    this.states.give(node, first, count);
+    this.states.give(this.links, node, state);
     return first;
   }
 

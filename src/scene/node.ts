@@ -61,8 +61,7 @@ export class SceneNode {
 
   /** What was last set on this node, or on one above it. */
   get state(): ObjectState {
-    this.check();
-    return stateFrom(this.store.states.ofNode(this.index));
+    return stateFrom(this.table.stateOf(this.index));
   }
 
   /** Of all that is drawn at or below this node, at full detail. */

@@ -106,6 +106,6 @@ export function changeStates(store: SceneStore, changes: StateChanges, targets: 
   const edit = editOf(changes, targets.length);
   if (targets.length === 0) return;
   states.reserve(nodes.info.length, store.instances.end);
-  states.edit(nodes, targets, edit);
+  states.edit(nodes.links, targets, edit);
   if (changes.xray !== undefined || changes.opacity !== undefined) store.drawVersion++;
 }

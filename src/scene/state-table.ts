@@ -1,5 +1,5 @@
 import type { Heap } from '../gpu/heap.js';
-import { type Hierarchy, LINK_WORDS } from './hierarchy.js';
+import { type Links, nextWithin } from './hierarchy.js';
 import { CLEARNESS_SHIFT, Mark } from './layout.js';
 
 /** Changes are uploaded in pages of two to this power of instances. */
@@ -47,7 +47,9 @@ export class StateTable {
     return (this.allMarks & SEE_THROUGH) !== 0;
   }
 
-  ofNode(node: number): PackedState {
+  /** A node with one instance has that one's state, and none of its own. */
+  ofNode({ firstInstance, instanceCount }: Links, node: number): PackedState {
+    if (instanceCount[node] === 1) return this.ofInstance(firstInstance[node]);
     return [this.nodeMarks[node] ?? 0, this.nodeColors[node] ?? 0];
   }
 
@@ -79,66 +81,38 @@ export class StateTable {
     if (capacity > 0) tables.free(address, quadsFor(capacity));
   }
 
-  /**
-   * A target is a node with all below it, or the complement of an instance's index. There must be room for all. It is one
-   * loop with no call in it, since it has 20 ns for an object.
-   */
-  edit({ links }: Hierarchy, targets: Int32Array, { keep, set, colors: given }: Edit): void {
-    const { nodeMarks, nodeColors, changedPages } = this;
+  /** A target is a node with all below it, or the complement of an instance's index. There must be room for all. */
+  edit(links: Links, targets: Int32Array, { keep, set, colors: given }: Edit): void {
     const { marks, colors } = this.instances;
-    // A bundler turns a module's constants into variables, which the loop would load again and again.
-    const { PARENT, FIRST_CHILD, NEXT, FIRST_INSTANCE, INSTANCE_COUNT, STRIDE } = LINK_WORDS;
-    const [pageShift, marksChanged, colorsChanged] = [PAGE_SHIFT, MARKS_CHANGED, COLORS_CHANGED];
+    const { changedPages } = this;
     const [setStep, colorStep] = [Number(set.length > 1), Number(Number(given?.length) > 1)];
-    const hasColor = given !== undefined;
-    for (let i = 0; i < targets.length; i++) {
-      const top = targets[i];
-      const bits = set[i * setStep];
-      const color = hasColor ? given[i * colorStep] : 0;
-      let node = top;
-      do {
-        let index = ~top;
-        let end = index + 1;
-        if (top >= 0) {
-          nodeMarks[node] = (nodeMarks[node] & keep) | bits;
-          if (hasColor) nodeColors[node] = color;
-          index = links[node * STRIDE + FIRST_INSTANCE];
-          end = index + links[node * STRIDE + INSTANCE_COUNT];
-          let next = links[node * STRIDE + FIRST_CHILD];
-          for (; next === 0 && node !== top; node = links[node * STRIDE + PARENT]) {
-            next = links[node * STRIDE + NEXT];
-            if (next !== 0) break;
-          }
-          node = next;
-        }
-        for (; index < end; index++) {
-          const edited = (marks[index] & keep) | bits;
-          if (edited !== marks[index]) {
-            marks[index] = edited;
-            changedPages[index >> pageShift] |= marksChanged;
-          }
-          if (hasColor && color !== colors[index]) {
-            colors[index] = color;
-            changedPages[index >> pageShift] |= colorsChanged;
-          }
-        }
-      } while (node > 0);
+    if (setStep + colorStep === 0) {
+      this.editAlike(links, targets, keep, set[0], given?.[0]);
+      return;
+    }
+    const { firstChild, firstInstance, instanceCount } = links;
+    const changes = MARKS_CHANGED | (given ? COLORS_CHANGED : 0);
+    for (let i = 0, shift = PAGE_SHIFT; i < targets.length; i++) {
+      const target = targets[i];
+      if (target >= 0 && (instanceCount[target] !== 1 || firstChild[target] !== 0)) {
+        this.editAlike(links, targets.subarray(i, i + 1), keep, set[i * setStep], given?.[i * colorStep]);
+        continue;
+      }
+      const index = target < 0 ? ~target : firstInstance[target];
+      marks[index] = (marks[index] & keep) | set[i * setStep];
+      if (given) colors[index] = given[i * colorStep];
+      changedPages[index >> shift] |= changes;
     }
     this.isChanged = true;
   }
 
-  /** A new node starts with its parent's state. */
-  inherit(node: number, parent: number): void {
+  /** Gives a node, and the instances that it has just got, a state. */
+  give(links: Links, node: number, state: PackedState): void {
     if (this.nodeMarks.length === 0) return;
-    this.reserve(node + 1, 0);
-    [this.nodeMarks[node], this.nodeColors[node]] = this.ofNode(parent);
-  }
-
-  /** And new instances with their node's. */
-  give(node: number, first: number, count: number): void {
-    if (!this.nodeMarks[node] || count === 0) return;
-    this.reserve(0, first + count);
-    this.fill(first, first + count, this.ofNode(node));
+    const [first, count] = [links.firstInstance[node], links.instanceCount[node]];
+    this.reserve(node + 1, state[0] ? first + count : 0);
+    [this.nodeMarks[node], this.nodeColors[node]] = state;
+    if (state[0] && count > 0) this.fill(first, first + count, state);
   }
 
   release(first: number, count: number): void {
@@ -166,10 +140,47 @@ export class StateTable {
     this.isChanged = false;
   }
 
+  /** It has 20 ns for an object, so instances that follow each other are written as one run. */
+  private editAlike(links: Links, targets: Int32Array, keep: number, set: number, color: number | undefined): void {
+    const { firstInstance, instanceCount } = links;
+    let start = 0;
+    let end = 0;
+    for (let i = 0; i < targets.length; i++) {
+      const top = targets[i];
+      let node = top;
+      do {
+        const first = top < 0 ? ~top : firstInstance[node];
+        const count = top < 0 ? 1 : instanceCount[node];
+        if (count !== 1) {
+          this.nodeMarks[node] = (this.nodeMarks[node] & keep) | set;
+          if (color !== undefined) this.nodeColors[node] = color;
+        }
+        if (first !== end && count > 0) {
+          this.editRun(start, end, keep, set, color);
+          start = end = first;
+        }
+        end += count;
+        node = top < 0 ? 0 : nextWithin(links, top, node);
+      } while (node !== 0);
+    }
+    this.editRun(start, end, keep, set, color);
+  }
+
+  private editRun(start: number, end: number, keep: number, set: number, color: number | undefined): void {
+    const { marks, colors } = this.views;
+    if (editMarks(marks, start, end, keep, set)) this.noteChanges(start, end, MARKS_CHANGED);
+    if (color !== undefined && editColors(colors, start, end, color)) this.noteChanges(start, end, COLORS_CHANGED);
+  }
+
   private fill(first: number, end: number, [marks, color]: PackedState): void {
     this.instances.marks.fill(marks, first, end);
     this.instances.colors.fill(color, first, end);
-    this.changedPages.fill(MARKS_CHANGED | COLORS_CHANGED, first >> PAGE_SHIFT, Math.ceil(end / PAGE));
+    this.noteChanges(first, end, MARKS_CHANGED | COLORS_CHANGED);
+  }
+
+  private noteChanges(first: number, end: number, changes: number): void {
+    const last = (end - 1) >> PAGE_SHIFT;
+    for (let page = first >> PAGE_SHIFT; page <= last; page++) this.changedPages[page] |= changes;
     this.isChanged = true;
   }
 
@@ -183,6 +194,27 @@ export class StateTable {
     }
     return this.views;
   }
+}
+
+/** These two return whether anything changed. */
+function editMarks(marks: Uint16Array, start: number, end: number, keep: number, set: number): boolean {
+  let flipped = 0;
+  for (let i = start; i < end; i++) {
+    const old = marks[i];
+    const edited = (old & keep) | set;
+    marks[i] = edited;
+    flipped |= old ^ edited;
+  }
+  return flipped !== 0;
+}
+
+function editColors(colors: Int32Array, start: number, end: number, color: number): boolean {
+  let flipped = 0;
+  for (let i = start; i < end; i++) {
+    flipped |= colors[i] ^ color;
+    colors[i] = color;
+  }
+  return flipped !== 0;
 }
 
 function quadsFor(instances: number): number {
