@@ -1,4 +1,4 @@
-import { type Bounds, DrawlessError, type Instances, type ObjectRef, type Scene, type SceneNode } from 'drawless';
+import type { Bounds, Instances, ObjectRef, Scene, SceneNode } from 'drawless';
 import { invalid } from './check.js';
 import { Emitter } from './emitter.js';
 
@@ -34,13 +34,7 @@ function toSelected(object: ObjectRef): Selected {
 }
 
 function isAlive({ node }: Selected): boolean {
-  try {
-    node.name;
-    return true;
-  } catch (error) {
-    if (error instanceof DrawlessError) return false;
-    throw error;
-  }
+  return !node.isRemoved;
 }
 
 /** The selected objects of a scene, in the order that they were added. It keeps their `selected` state true. */

@@ -41,6 +41,11 @@ export class SceneNode {
     store.nodes.info[index].handle = this;
   }
 
+  /** Whether it, a node above it or its scene is gone. All else that is asked of it then throws. */
+  get isRemoved(): boolean {
+    return this.removed || this.store.disposed;
+  }
+
   get name(): string | undefined {
     return this.table.info[this.index].name;
   }
@@ -153,7 +158,7 @@ export class SceneNode {
 
   /** Removes this node and all below it. Removing it again does nothing. */
   remove(): void {
-    if (!this.removed && !this.store.disposed) this.table.remove(this.index);
+    if (!this.isRemoved) this.table.remove(this.index);
   }
 
   /** @internal */

@@ -105,6 +105,13 @@ test('a model plays from now, and loops, holds, seeks, pauses and stops, at any 
     [12, 5],
     [20, 5],
   ]);
+  // Having ended, it leaves the view at rest as time goes on, and not as it goes back.
+  const now = scene.time;
+  scene.time = now + 1;
+  expect(view.isFinal).toBe(true);
+  scene.time = now - 9;
+  expect(view.isFinal).toBe(false);
+  scene.time = now;
   model.stop();
   model.find('quad').setTransform({ position: [-3, 0, 0] });
   expect(await at(1)).toEqual([-3, 5]);

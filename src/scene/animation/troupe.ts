@@ -120,7 +120,7 @@ export class Troupe extends Updater {
     const { time, drawVersion } = this.store;
     // A posed mesh is a copy of the mesh's record, which changes when its levels arrive.
     const { posedFor, players } = this;
-    return super.isDue || drawVersion !== posedFor.drawVersion || (time !== posedFor.time && players.playing > 0);
+    return super.isDue || drawVersion !== posedFor.drawVersion || players.moveBetween(posedFor.time, time);
   }
 
   protected record({ tables }: SceneBindings): void {
