@@ -2,6 +2,7 @@ import { createRenderer, DrawlessError } from 'drawless';
 import { App } from './app.js';
 import { type OpenRequest, requestInAddress } from './open/request.js';
 import { explain, problemCard } from './problems.js';
+import { nextTask } from './tree/slices.js';
 import { fill, h } from './ui/dom.js';
 import { button, primary } from './ui/widgets.js';
 
@@ -16,6 +17,8 @@ async function start(request: OpenRequest | undefined): Promise<void> {
   };
   fill(root, h('header.masthead', {}, brand), h('p.starting', {}, 'Opening the GPU…'));
   try {
+    // Running the page's scripts was long enough for one task.
+    await nextTask();
     const renderer = await createRenderer();
     let isStopped = false;
     const stop = (error: unknown) => {

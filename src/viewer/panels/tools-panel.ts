@@ -3,7 +3,7 @@ import { MAX_SECTIONS, type Section, type Sections } from '../tools/sections.js'
 import { fill, h } from '../ui/dom.js';
 import { length, metres } from '../ui/format.js';
 import { derive, either } from '../ui/value.js';
-import { button, group, hint, iconButton, pressedWhen, slider, toggle } from '../ui/widgets.js';
+import { button, group, hint, iconButton, pressedWhen, segments, slider } from '../ui/widgets.js';
 import { AXES, distance, subtract } from '../vectors.js';
 import type { Tools } from '../workspace.js';
 
@@ -26,7 +26,15 @@ export function toolsPanel({ sections, measurements, pointer }: Tools): HTMLElem
   );
   adders.push(toolButton('On a face', 'cut', 'face'));
   const [planes, distances] = [h('div'), h('div')];
-  const caps = toggle('Fill cut solids', sections.hasCaps);
+  const caps = segments(
+    'Cut faces',
+    [
+      ['own', 'Filled'],
+      ['red', 'Red'],
+      ['open', 'Open'],
+    ],
+    sections.caps,
+  );
 
   const rows = new WeakMap<Section, HTMLElement>();
   sections.list.watch((list) => {

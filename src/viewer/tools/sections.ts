@@ -18,6 +18,12 @@ export interface Section {
   isFlipped: Value<boolean>;
 }
 
+const CAPS = {
+  own: { caps: true, capColor: null },
+  red: { caps: true, capColor: [0.6, 0.04, 0.03] },
+  open: { caps: false },
+};
+
 const INK = '#2f7df6';
 /** A plane is put this share of the model's size behind a face that it is made from, so that the face goes. */
 const CLEARANCE = 2e-4;
@@ -27,7 +33,7 @@ export class Sections {
   readonly list = new Value<readonly Section[]>([]);
   /** Off, the planes are kept and cut nothing. Any change to them turns it on. */
   readonly isOn = new Value(false);
-  readonly hasCaps = new Value(true);
+  readonly caps = new Value<keyof typeof CAPS>('own');
   /** The one whose place is drawn in the picture. */
   readonly active = new Value<Section | undefined>(undefined);
 
@@ -47,7 +53,7 @@ export class Sections {
     });
     this.list.listen(() => this.noteChange());
     this.isOn.listen(() => this.apply());
-    this.hasCaps.listen((caps) => stage.configure({ caps }));
+    this.caps.listen((caps) => stage.configure(CAPS[caps]));
     this.active.listen(() => overlay.draw());
     overlay.painters.push((pen) => this.paint(pen));
   }

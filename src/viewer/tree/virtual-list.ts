@@ -52,12 +52,12 @@ export class VirtualList<T> {
       element.scrollTop = Math.abs(nearest - element.scrollTop) > rowHeight ? top - (height - rowHeight) / 2 : nearest;
       this.wanted = undefined;
     }
-    while (rows.length < this.pageRows + 2 * OVERSCAN) {
+    const first = Math.max(Math.floor(element.scrollTop / rowHeight) - OVERSCAN, 0);
+    while (rows.length < height / rowHeight + 2 * OVERSCAN) {
       const row = this.makeRow();
       rows.push(row);
       this.sheet.append(row.element);
     }
-    const first = Math.max(Math.floor(element.scrollTop / rowHeight) - OVERSCAN, 0);
     rows.forEach((row, i) => {
       const index = first + i;
       row.element.hidden = index >= items.length;

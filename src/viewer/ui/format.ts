@@ -1,17 +1,19 @@
-const WHOLE = new Intl.NumberFormat('en');
-const COMPACT = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
-const MILLIMETRES = new Intl.NumberFormat('en', { maximumSignificantDigits: 4 });
-const METRES = new Intl.NumberFormat('en', {
-  minimumFractionDigits: 3,
-  maximumFractionDigits: 3,
-  signDisplay: 'negative',
-} as Intl.NumberFormatOptions);
+/** The first format loads locale data, which is best not done in the task that starts the page. */
+function lazyFormat(options: Intl.NumberFormatOptions): (value: number) => string {
+  let made: Intl.NumberFormat | undefined;
+  return (value) => {
+    made ??= new Intl.NumberFormat('en', options);
+    return made.format(value);
+  };
+}
 
-export const whole = WHOLE.format;
-export const metres = METRES.format;
+export const whole = lazyFormat({});
+export const metres = lazyFormat({ minimumFractionDigits: 3, maximumFractionDigits: 3, signDisplay: 'negative' });
+const abridged = lazyFormat({ notation: 'compact', maximumSignificantDigits: 3 });
+const fourDigits = lazyFormat({ maximumSignificantDigits: 4 });
 
 export function compact(count: number): string {
-  return count < 100_000 ? whole(count) : COMPACT.format(count);
+  return count < 100_000 ? whole(count) : abridged(count);
 }
 
 export function counted(count: number, one: string, many = `${one}s`): string {
@@ -20,7 +22,7 @@ export function counted(count: number, one: string, many = `${one}s`): string {
 
 /** Of metres, which are glTF's unit. */
 export function length(value: number): string {
-  return Math.abs(value) < 1 ? `${MILLIMETRES.format(Number((value * 1000).toFixed(3)))} mm` : `${metres(value)} m`;
+  return Math.abs(value) < 1 ? `${fourDigits(Number((value * 1000).toFixed(3)))} mm` : `${metres(value)} m`;
 }
 
 export function megabytes(bytes: number): string {
