@@ -1,9 +1,9 @@
 import type { Bounds, SceneNode, Vec3 } from 'drawless';
 import type { Content } from '../open/load.js';
-import type { Objects } from '../tools/objects.js';
+import { type Objects, ownerOf } from '../tools/objects.js';
 import { ancestorsOf } from '../tree/outline.js';
 import { type Child, fill, h } from '../ui/dom.js';
-import { counted, metres, whole } from '../ui/format.js';
+import { metres, whole } from '../ui/format.js';
 import { type Fact, facts, group, hint, iconButton, row } from '../ui/widgets.js';
 import { isEmpty, mix, subtract } from '../vectors.js';
 import type { Tools } from '../workspace.js';
@@ -60,12 +60,9 @@ function ofOne({ outline }: Content, objects: Objects): Child[] {
   const crumbs = (entry ? ancestorsOf(entry) : [])
     .slice(-MAX_CRUMBS)
     .map((above) => h('button', { type: 'button', onclick: () => objects.pick([above]) }, above.label));
-  // A glTF node's copies are below it, and have neither its name nor its extras.
-  const owner = 'count' in node && !node.name ? (node.parent ?? node) : node;
-  const name = copy === undefined ? entry?.label : `${owner.name ?? 'Copy'} #${copy + 1}`;
-  const properties = [...flatten(node.id, 'id'), ...flatten(owner.extras, '')];
+  const properties = [...flatten(node.id, 'id'), ...flatten(ownerOf(node).extras, '')];
   return [
-    h('header.subject', {}, h('nav', { ariaLabel: 'Within' }, ...crumbs), h('h2', {}, name)),
+    h('header.subject', {}, h('nav', { ariaLabel: 'Within' }, ...crumbs), h('h2', {}, objects.name)),
     properties.length > 0 && group('Properties', facts(properties)),
     group('Geometry', facts([...amounts(statsOf(node, copy)), ...extent(objects.bounds)])),
     appearance(objects),
@@ -84,7 +81,7 @@ function ofMany({ outline }: Content, objects: Objects): Child[] {
     sum.triangles += triangles;
   }
   return [
-    h('header.subject', {}, h('h2', {}, `${counted(objects.chosen.length, 'object')} selected`)),
+    h('header.subject', {}, h('h2', {}, objects.name)),
     group('Geometry', facts([...amounts(sum), ...extent(objects.bounds)])),
     appearance(objects),
   ];

@@ -35,7 +35,7 @@ export function bars(tools: Tools, actions: Record<Exclude<Command, 'open' | 'he
   return [
     viewNames(tools),
     h('div.top', {}, headline(tools), prompt(tools)),
-    h('div.bottom', {}, visibility, player, toolbar),
+    h('div.bottom', {}, nameplate(tools), visibility, player, toolbar),
   ];
 }
 
@@ -63,6 +63,23 @@ function headline({ meter, preferences }: Tools): HTMLElement {
   };
   meter.reading.watch(show);
   meter.pendingMeshes.listen(show);
+  return element;
+}
+
+/** Names the selection while no panel is open to do so. */
+function nameplate({ objects, preferences }: Tools): HTMLElement {
+  const panel = field(preferences, 'panel');
+  const element = h('button.nameplate', {
+    type: 'button',
+    title: 'Show its details',
+    onclick: () => panel.set('details'),
+  });
+  const show = () => {
+    element.hidden = objects.chosen.length === 0 || panel.get() !== undefined;
+    fill(element, objects.name);
+  };
+  panel.watch(show);
+  objects.selected.listen(show);
   return element;
 }
 

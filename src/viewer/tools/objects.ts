@@ -4,6 +4,7 @@ import type { Content } from '../open/load.js';
 import type { Overlay, Pen } from '../stage/overlay.js';
 import type { Stage } from '../stage/stage.js';
 import type { Entry } from '../tree/outline.js';
+import { counted } from '../ui/format.js';
 import { Signal, Value } from '../ui/value.js';
 import { cornersOf, edgesOf, isEmpty, mix } from '../vectors.js';
 
@@ -14,6 +15,11 @@ const MARK = '#ff8a1f';
 const RING = 14;
 /** What shows of a part's surroundings when it is framed, as a share of its size on each side. */
 const CONTEXT = 0.25;
+
+/** Whose name and extras stand for a node's. A glTF node's copies are below it, and have neither. */
+export function ownerOf(node: SceneNode): SceneNode {
+  return 'count' in node && !node.name ? (node.parent ?? node) : node;
+}
 
 /** The selection, and what is hidden, x-rayed or coloured. */
 export class Objects {
@@ -117,6 +123,14 @@ export class Objects {
     this.noteChange(false);
     // Its properties are out of date.
     this.selected.emit();
+  }
+
+  /** What to call the selection. */
+  get name(): string {
+    if (this.chosen.length !== 1) return `${counted(this.chosen.length, 'object')} selected`;
+    const [{ node, copy }] = this.chosen;
+    if (copy !== undefined) return `${ownerOf(node).name ?? 'Copy'} #${copy + 1}`;
+    return this.content.outline.entryOf(node)?.label ?? '';
   }
 
   /** Of the first that is selected. */
