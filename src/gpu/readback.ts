@@ -23,15 +23,18 @@ export class Readbacks {
   async read<T>(size: number, copy: (into: GPUBuffer) => void, decode: (bytes: ArrayBuffer) => T): Promise<T> {
     const usage = BufferUsage.MAP_READ | BufferUsage.COPY_DST;
     const buffer = this.spares.take(size) ?? this.resources.buffer({ label: 'read-back', size, usage });
+    let bytes: ArrayBuffer;
     try {
       copy(buffer);
       await this.frames.passed(this.frames.current);
       await buffer.mapAsync(MapMode.READ);
+      // A device that is lost after the mapping has resolved takes it back.
+      bytes = buffer.getMappedRange();
     } catch (error) {
       this.frames.retire(buffer);
       throw locate('Reading back from the GPU', error, 'device-lost');
     }
-    const result = decode(buffer.getMappedRange());
+    const result = decode(bytes);
     buffer.unmap();
     this.spares.give(size, buffer, this.frames.completed);
     this.trim();
