@@ -38,5 +38,5 @@ export type { ObjectId } from './scene/node-table.js';
 export type { ObjectState, StateChanges } from './scene/object-state.js';
 export type { Found } from './scene/owners.js';
 export type { PlacingCode } from './scene/placing/code-source.js';
-export type { Scene, SceneStats } from './scene/scene.js';
+export type { Scene, SceneOptions, SceneStats } from './scene/scene.js';
 export type { Texture } from './scene/textures/texture.js';

@@ -1,4 +1,4 @@
-import { DrawlessError, type ShaderError } from '../errors.js';
+import { DrawlessError } from '../errors.js';
 import { geometryReady } from '../geometry/base-mesh.js';
 import { requestDevice } from '../gpu/device.js';
 import { type FrameOptions, Gpu } from '../gpu/gpu.js';
@@ -16,8 +16,8 @@ export interface RendererOptions extends FrameOptions {
   portable?: boolean;
   /** See `Renderer.splitPixels`. By default it is found by timing both rasterisers, on a device of Drawless's own. */
   splitPixels?: number;
-  /** Hears of mistakes in your WGSL, which frames go on without. Default `console.error`. */
-  onError?(error: ShaderError): void;
+  /** Hears of what frames go on without: WGSL of yours with a mistake, or a page that cannot be loaded. Default `console.error`. */
+  onError?(error: DrawlessError): void;
 }
 
 export async function createRendererOn(platform: Platform, options: RendererOptions): Promise<Renderer> {

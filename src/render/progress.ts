@@ -57,6 +57,10 @@ function shiftOf(order: number, count: number): number[] {
   return [(index + 0.5) / count - 0.5, (((index * step + (step >> 1)) % count) + 0.5) / count - 0.5];
 }
 
+function refinedDetail(samples: number): number {
+  return Math.min(Math.sqrt(samples), MAX_REFINED_DETAIL);
+}
+
 function isSame(a: unknown, b: unknown): boolean {
   return a === b || JSON.stringify(a) === JSON.stringify(b);
 }
@@ -73,6 +77,11 @@ function versionsOf({ heaps, lights, time }: SceneStore, { code, features }: Pla
 function valuesOf({ camera, settings, area, lighting }: Shot): unknown[] {
   const { environment, ...light } = lighting;
   return [camera, area, settings, light, Object(environment).sky, Object(environment).ground];
+}
+
+export function isSameShot(a: Shot, b: Shot): boolean {
+  const others = valuesOf(b);
+  return valuesOf(a).every((value, i) => isSame(value, others[i]));
 }
 
 export class Progress {
@@ -146,6 +155,16 @@ export class Progress {
     ];
   }
 
+  /** In place of `nextSteps`, while pages are missing. A still view asks for the detail that refining will draw. */
+  scoutingSteps(plan: Plan, shot: Shot, isStill: boolean): Step[] {
+    const least = isStill ? refinedDetail(countSteps(plan, shot).samples) : 1;
+    this.last = undefined;
+    this.done = 0;
+    this.isFresh = false;
+    this.stepMs = { gather: Infinity, sample: Infinity };
+    return this.live(plan, shot, 0).map((sample) => ({ ...sample, detail: Math.max(sample.detail, least) }));
+  }
+
   noteDrawn(plan: Plan, shot: Shot): void {
     this.last = { versions: versionsOf(this.store, plan, shot), shot, recorder: this.store.gpu.recorder };
   }
@@ -155,10 +174,8 @@ export class Progress {
     if (!last || last.recorder.aborted || store.isChanging) return false;
     // Nothing tells when a user's buffer is written.
     if (store.holds === 0 && plan.code.shaders.some(({ surface }) => surface?.buffers.size)) return false;
-    const before = valuesOf(last.shot);
     return (
-      versionsOf(store, plan, shot).every((version, i) => version === last.versions[i]) &&
-      valuesOf(shot).every((value, i) => isSame(value, before[i]))
+      versionsOf(store, plan, shot).every((version, i) => version === last.versions[i]) && isSameShot(shot, last.shot)
     );
   }
 
@@ -185,7 +202,7 @@ export class Progress {
       kind: 'sample',
       shift: shiftOf(index, count),
       blend: index > 0 ? 'add' : start,
-      detail: Math.min(Math.sqrt(count), MAX_REFINED_DETAIL),
+      detail: refinedDetail(count),
       seed: index,
       gathered: Number((features & Feature.OCCLUSION) !== 0),
       refined: count,

@@ -1,10 +1,10 @@
 import { checkNumber, invalid } from '../check.js';
-import { DrawlessError, type ShaderError } from '../errors.js';
+import { DrawlessError } from '../errors.js';
 import { Gpu } from '../gpu/gpu.js';
 import { probeSubpixelBits } from '../gpu/subpixel.js';
 import type { PassTimings } from '../gpu/timings.js';
 import type { Loader } from '../scene/loader.js';
-import { Scene } from '../scene/scene.js';
+import { Scene, type SceneOptions } from '../scene/scene.js';
 import { prepareStaging } from '../scene/textures/staging.js';
 import { measureSplit } from './calibrate.js';
 import { planFor, type Tuning } from './plan.js';
@@ -39,7 +39,7 @@ export interface RendererParts {
   loader: Loader;
   adapter: AdapterInfo;
   tuning: Tuning;
-  onError(error: ShaderError): void;
+  onError(error: DrawlessError): void;
   /** The first error that the device reported, if any. No picture after it can be trusted. */
   failure(): DrawlessError | undefined;
   /** Gives back what was taken for this renderer alone. */
@@ -100,7 +100,7 @@ export class Renderer {
     };
   }
 
-  createScene(): Scene {
+  createScene({ memoryBudget }: SceneOptions = {}): Scene {
     this.check();
     const scene = new Scene({
       gpu: this.gpu,
@@ -112,6 +112,7 @@ export class Renderer {
         for (const view of this.liveViews) if (view.scene === disposed) view.dispose();
       },
     });
+    if (memoryBudget !== undefined) scene.memoryBudget = memoryBudget;
     this.scenes.add(scene);
     return scene;
   }

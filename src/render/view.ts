@@ -17,6 +17,7 @@ import { prepareFrame } from './prepare.js';
 import { Progress } from './progress.js';
 import { readBounds } from './read-bounds.js';
 import { readStats, type ViewStats } from './read-stats.js';
+import { Scout } from './scout.js';
 import { type Ray, rayAt, type ScreenPoint, toScreen } from './screen.js';
 import { changeSettings, defaultSettings, type ViewSettings } from './settings.js';
 import { compositeVariant } from './target/composite.js';
@@ -47,6 +48,7 @@ export class View {
   private state: Omit<Shot, 'lighting' | 'area'>;
   private readonly memory: ViewMemory;
   private readonly progress: Progress;
+  private readonly scout: Scout;
   private readonly picker: Picker;
   /** Whether `refine` has asked for the next frame. */
   private isOwnFrame = false;
@@ -68,6 +70,7 @@ export class View {
     };
     this.memory = new ViewMemory(host.gpu);
     this.progress = new Progress(scene.store);
+    this.scout = new Scout(scene.store);
     this.picker = new Picker(scene.store, host.tuning, (record) =>
       host.read(() => {
         this.check();
@@ -99,30 +102,42 @@ export class View {
   /** Whether nothing is left to draw, so that a loop can stop drawing until something changes. */
   get isFinal(): boolean {
     this.check();
-    const { lodQueue, compiler } = this.scene.store;
-    const plan = this.plan;
-    const isDrawn = this.isShown && this.progress.isFinal(plan, this.shot);
-    return !this.hasPixels || (isDrawn && lodQueue.pending === 0 && !compiler.busy);
+    const { lodQueue, compiler, streaming } = this.scene.store;
+    const { plan, shot } = this;
+    const isDrawn = this.isShown && this.progress.isFinal(plan, shot) && this.scout.isDone(shot);
+    return !this.hasPixels || (isDrawn && lodQueue.pending === 0 && !compiler.busy && !streaming.isBusy);
   }
 
   /**
    * Waits for the scene to be ready, and draws until the picture is final. What your code places or makes on the GPU
-   * runs once, and then holds still while the time does.
+   * runs once, and then holds still while the time does. Rejects if a page that it needs cannot be loaded.
    */
   async refine(): Promise<void> {
-    const { progress, scene } = this;
+    const { progress, scout, scene } = this;
+    const { streaming } = scene.store;
+    const draw = async () => {
+      this.isOwnFrame = true;
+      await this.host.draw(this);
+      await streaming.loaded();
+    };
+    const needsPages = () => this.hasPixels && !scout.isDone(this.shot);
     this.check();
     await scene.ready();
+    streaming.forgive();
     // A picture that was refined while watched can owe something to the frames before it.
-    if (!this.isFinal || !progress.isFresh) progress.restart();
-    if (this.settings.refine === 0) this.forgetPicture();
+    let isStale = !this.isFinal || !progress.isFresh;
     const release = scene.store.hold();
     progress.waiters++;
     try {
+      // Refining can ask for more pages, for shadows from other directions, and then starts again.
       do {
-        this.isOwnFrame = true;
-        await this.host.draw(this);
-      } while (this.hasPixels && !progress.isFinal(this.plan, this.shot));
+        while (needsPages()) await draw();
+        if (isStale) progress.restart();
+        if (this.settings.refine === 0) this.forgetPicture();
+        isStale = true;
+        do await draw();
+        while (this.hasPixels && !needsPages() && !progress.isFinal(this.plan, this.shot));
+      } while (needsPages());
     } finally {
       this.isOwnFrame = false;
       progress.waiters--;
@@ -244,6 +259,12 @@ export class View {
         view.progress.noteDrawn(plan, shot);
       }
     }
+    for (const store of new Set(jobs.map((job) => job.store))) {
+      if (!store.streaming.isActive) continue;
+      const own = jobs.filter((job) => job.store === store && job.steps[0].kind !== 'show');
+      const heard = own.length > 0 && store.streaming.listen();
+      for (const { view, shot } of own) if (heard) view.scout.noteDrawn(shot, heard);
+    }
   }
 
   private job(recorder: Recorder): (Job & { view: View }) | undefined {
@@ -255,15 +276,20 @@ export class View {
       this.lastFrame = { recorder };
       return undefined;
     }
-    const { plan, shot, memory, progress } = this;
-    const steps = progress.nextSteps(plan, shot);
+    const { plan, shot, memory, progress, scout } = this;
+    const isScouting = !scout.isDone(shot);
+    const steps = isScouting ? progress.scoutingSteps(plan, shot, scout.start(shot)) : progress.nextSteps(plan, shot);
     if (steps[0].kind === 'show' && surface.isPrivate && this.isShown) {
       // No flush follows, which is what lets an idle copy go.
       this.scene.store.past.update(false);
       return undefined;
     }
     // Nobody draws the host's colour anew between the frames of `refine`, so only the last may go over it.
-    const composites = !(this.isOwnFrame && surface.composite?.isOver && !progress.isThrough(plan, shot));
+    const composites = !(
+      this.isOwnFrame &&
+      surface.composite?.isOver &&
+      (isScouting || !progress.isThrough(plan, shot))
+    );
     this.isOwnFrame = false;
     return { view: this, store: this.scene.store, memory, plan, shot, steps, composites };
   }

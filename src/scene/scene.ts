@@ -25,6 +25,14 @@ import { changeStates, type StateChanges } from './object-state.js';
 import { SceneStore } from './store.js';
 import { checkSampling, Texture } from './textures/texture.js';
 
+/** Less is surely a number of megabytes. */
+const MIN_MEMORY_BUDGET = 2 ** 20;
+
+export interface SceneOptions {
+  /** See `Scene.memoryBudget`. Default 512 MiB. */
+  memoryBudget?: number;
+}
+
 export interface SceneStats {
   instances: number;
   /** Over all instances. */
@@ -33,7 +41,9 @@ export interface SceneStats {
   materials: number;
   /** Meshes whose levels of detail are still being built. */
   pendingMeshes: number;
-  /** GPU memory of all meshes, at all levels. */
+  /** Pages of meshes and textures that views have asked for, and that are on their way. */
+  pendingPages: number;
+  /** GPU memory of all meshes, at all the levels that are resident. */
   geometryBytes: number;
 }
 
@@ -72,14 +82,26 @@ export class Scene {
     this.store.time = checkNumber('time', seconds);
   }
 
+  /** The bytes of GPU memory that meshes and textures may take together. What came from files loses detail to fit. */
+  get memoryBudget(): number {
+    return this.store.streaming.budget;
+  }
+
+  set memoryBudget(bytes: number) {
+    const { streaming } = this.store;
+    streaming.budget = bytes === Infinity ? bytes : checkNumber('memoryBudget', bytes, MIN_MEMORY_BUDGET);
+    streaming.share();
+  }
+
   get stats(): SceneStats {
-    const { totals, meshes, materials, lodQueue, geometry } = this.store;
+    const { totals, meshes, materials, lodQueue, streaming, geometry } = this.store;
     return {
       instances: totals.instances,
       triangles: totals.full.triangles,
       meshes: meshes.size,
       materials: materials.size,
       pendingMeshes: lodQueue.pending,
+      pendingPages: streaming.pending,
       geometryBytes: (geometry.end - geometry.allocator.wasted) * QUAD_BYTES,
     };
   }

@@ -2,6 +2,7 @@ import { DrawlessError } from '../errors.js';
 import { MAX_TREE_HEIGHT } from '../geometry/layout.js';
 import type { Gpu } from '../gpu/gpu.js';
 import type { Heap } from '../gpu/heap.js';
+import type { Recorder } from '../gpu/recorder.js';
 import { Compiler } from './code/compiler.js';
 import type { Compiled } from './code/user-program.js';
 import type { EnvironmentMaps } from './environment/maps.js';
@@ -14,6 +15,7 @@ import type { Material } from './material.js';
 import type { MaterialShader } from './material-shader.js';
 import type { Mesh } from './mesh.js';
 import { NodeTable } from './node-table.js';
+import { Streaming } from './paging/streaming.js';
 import { Past } from './past.js';
 import { Spaces } from './spaces.js';
 import { StateTable } from './state-table.js';
@@ -40,6 +42,7 @@ export class SceneStore {
   readonly lodQueue: LodQueue;
   readonly compiler: Compiler;
   readonly past: Past;
+  readonly streaming: Streaming;
   readonly updaters = new Set<Updater>();
   readonly environments = new Set<EnvironmentMaps>();
   /** While it is above 0, updaters that would run in every frame run only as the time moves. */
@@ -83,6 +86,7 @@ export class SceneStore {
   readonly treeHeights: number[] = new Array(MAX_TREE_HEIGHT + 1).fill(0);
   /** Changes whenever a list of one draw for each object would. */
   drawVersion = 0;
+  private pagedIn: Recorder | undefined;
   private readonly lifetime = new AbortController();
 
   constructor(
@@ -93,6 +97,7 @@ export class SceneStore {
     this.heaps = new SceneHeaps(gpu);
     this.tables = this.heaps.tables;
     this.geometry = this.heaps.geometry;
+    this.streaming = new Streaming(gpu, onError);
     this.atlas = new Atlas(gpu);
     this.spaces = new Spaces(this.tables);
     this.instances = new InstanceTable(this, this.heaps.instances);
@@ -119,6 +124,11 @@ export class SceneStore {
 
   /** Whether the next flush will change anything. */
   get isChanging(): boolean {
+    return this.isEdited || this.streaming.isDue;
+  }
+
+  /** The same, apart from pages. */
+  get isEdited(): boolean {
     this.spaces.update();
     this.states.update();
     for (const updater of this.updaters) if (updater.isDue) return true;
@@ -140,9 +150,16 @@ export class SceneStore {
 
   /** Records the upload of what has changed, and the passes that write the scene, in the open frame. */
   flush(): SceneBindings {
-    this.spaces.update();
+    const { streaming } = this;
+    if (this.isEdited) {
+      streaming.age();
+      streaming.share();
+    }
     if (this.isWasteful) this.compactGeometry(this.holds > 0 ? Infinity : MOVED_QUADS_PER_FRAME);
-    this.past.update(this.isChanging);
+    // Views that are recorded later in the frame must find the pages that the first did.
+    if (this.pagedIn !== this.gpu.recorder) streaming.flush(this.holds === 0);
+    this.pagedIn = this.gpu.recorder;
+    this.past.update(this.isEdited);
     const buffers = this.heaps.flush();
     const scene = { ...buffers, textures: this.atlas.flush(buffers.tables) };
     for (const updater of this.updaters) {
@@ -156,6 +173,7 @@ export class SceneStore {
   dispose(): void {
     this.lifetime.abort(new DrawlessError('disposed', 'The scene was disposed'));
     for (const updater of this.updaters) updater.dispose();
+    this.streaming.dispose();
     this.heaps.dispose();
     this.atlas.dispose();
     this.lights.dispose();
