@@ -1,5 +1,6 @@
 // Readers of option values. What they throw, commander reports as wrong usage.
 import { InvalidArgumentError } from 'commander';
+import { linearFromSrgb } from '../formats/srgb.js';
 import type { Vec3 } from '../geometry/bounds.js';
 import type { Size } from '../gpu/sizes.js';
 
@@ -29,8 +30,7 @@ export function background(text: string): number[] | 'environment' {
   if (text === 'transparent') return [0, 0, 0, 0];
   const channels = /^#?([\da-f]{2})([\da-f]{2})([\da-f]{2})$/i.exec(text)?.slice(1);
   if (!channels) throw new InvalidArgumentError('Expected transparent, #rrggbb or environment.');
-  const linear = (encoded: number) => (encoded <= 0.04045 ? encoded / 12.92 : ((encoded + 0.055) / 1.055) ** 2.4);
-  return [...channels.map((hex) => linear(Number.parseInt(hex, 16) / 255)), 1];
+  return [...channels.map((hex) => linearFromSrgb(Number.parseInt(hex, 16) / 255)), 1];
 }
 
 export function pngPath(text: string): string {

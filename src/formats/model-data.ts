@@ -219,6 +219,22 @@ export interface ModelData {
   warnings: string[];
 }
 
+/** Nodes whose matrices, shapes, names and extras are still to be filled in. */
+export function emptyNodes(parents: number[]): NodeData {
+  return {
+    parents: Int32Array.from(parents),
+    matrices: new Float64Array(parents.length * 16),
+    shapeIndices: new Int32Array(parents.length),
+    names: [],
+    extras: [],
+    copies: new Map(),
+    skins: new Map(),
+    lights: new Map(),
+    cameras: new Map(),
+    rests: new Map(),
+  };
+}
+
 /** Each node's matrix within the model. */
 export function worldMatrices({ parents, matrices }: NodeData): Float64Array[] {
   const worlds: Float64Array[] = [];

@@ -9,10 +9,7 @@ export const FAR_FOR_DOUBLES = 2 ** 13;
 export const FAR_FOR_FLOATS = 2 ** 17;
 
 /** Undefined unless all positions are at least `far` out, along one axis. They need not have been checked. */
-export function recenter(
-  positions: ArrayLike<number>,
-  far: number,
-): { origin: Vec3; positions: Float64Array } | undefined {
+export function originOf(positions: ArrayLike<number>, far: number): Vec3 | undefined {
   if (!(Math.max(Math.abs(positions?.[0]), Math.abs(positions?.[1]), Math.abs(positions?.[2])) >= far))
     return undefined;
   const bounds = emptyBounds();
@@ -22,8 +19,16 @@ export function recenter(
   if (!Number.isFinite(size) || !min.some((low, axis) => low >= far || max[axis] <= -far)) return undefined;
   // On a grid, so that it seldom changes when the mesh is updated, and neighbours round their shared vertices alike.
   const step = 2 ** Math.ceil(Math.log2(Math.max(size, 2 ** -10)));
-  const origin = min.map((low, axis) => Math.round((low + max[axis]) / 2 / step) * step) as Vec3;
-  return { origin, positions: Float64Array.from(positions, (value, i) => value - origin[i % 3]) };
+  return min.map((low, axis) => Math.round((low + max[axis]) / 2 / step) * step) as Vec3;
+}
+
+/** The positions around their `originOf`, if they have one. */
+export function recenter(
+  positions: ArrayLike<number>,
+  far: number,
+): { origin: Vec3; positions: Float64Array } | undefined {
+  const origin = originOf(positions, far);
+  return origin && { origin, positions: Float64Array.from(positions, (value, i) => value - origin[i % 3]) };
 }
 
 /** What places a mesh as it is stored, given what places it as it was made. */

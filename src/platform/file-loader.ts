@@ -8,10 +8,11 @@ import type { StoredMesh } from '../geometry/stored-mesh.js';
 import type { Loader, LoadOptions, Progress, Source } from '../scene/loader.js';
 import type { DecodedModel } from '../scene/model.js';
 import { bundle, unbundle } from './bundle.js';
-import { toBytes } from './bytes.js';
+import { type Question, readPart, toBytes } from './bytes.js';
 import { FileSet } from './file-set.js';
 import { type Piece, restorePieces } from './long-lists.js';
 import type { Platform } from './platform.js';
+import type { ModelRequest } from './read-model.js';
 import { inSlices } from './slices.js';
 import type { News } from './tasks.js';
 import { WorkerPool } from './worker-pool.js';
@@ -50,8 +51,14 @@ export class FileLoader implements Loader {
     };
     const outer = AbortSignal.any([failing.signal, options.signal ?? failing.signal]);
     return this.session(source, outer, async (signal, decodeImage) => {
-      const [bytes, place] = files ? [] : isLocation(source) ? [undefined, source] : [source, baseUrl];
-      const request = { bytes, url: place && this.platform.toUrl(place).href, asks: !!files, scene, allowExternal };
+      const [given, place] = files ? [] : isLocation(source) ? [undefined, source] : [source, baseUrl];
+      const request: ModelRequest = {
+        ...(given instanceof Blob ? { asks: 'model' } : { bytes: given, asks: files && 'all' }),
+        url: place && this.platform.toUrl(place).href,
+        name: nameOf(source),
+        scene,
+        allowExternal,
+      };
       const packing: Promise<FirstMesh[]>[] = [];
       const pieces: Piece[] = [];
       const onNews = (news: News) => {
@@ -70,7 +77,7 @@ export class FileLoader implements Loader {
         if (done === total && total > WARM_UP_BYTES) this.pool.warmUp(outer);
         onProgress({ stage: 'reading', done, total });
       };
-      const onAsk = (uri?: string) => (files as FileSet).read(uri, (...bytes) => signal.aborted || onNews({ bytes }));
+      const onAsk = (question: Question) => files?.read(question) ?? readPart(given as Blob, question);
       const data = await this.pool.run('readModel', request, signal, { onNews, onAsk });
       restorePieces(data, pieces);
       const total = data.meshCount + data.images.length;

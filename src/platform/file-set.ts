@@ -1,6 +1,6 @@
 import { invalid } from '../check.js';
-import { DrawlessError, messageOf } from '../errors.js';
-import type { OnBytes } from './platform.js';
+import { DrawlessError } from '../errors.js';
+import { type FilePart, type Question, readPart } from './bytes.js';
 
 /** Ever looser ways to compare tidy paths. A selection of several files has lost its folders, and Windows ignores case. */
 const KEYS: ((path: string) => string)[] = [
@@ -15,7 +15,6 @@ export class FileSet {
   private readonly files: Map<string, Blob>;
   /** For each of `KEYS` that has been needed, the paths that have each key. */
   private readonly indexes: Map<string, string[]>[] = [];
-  private readonly bytes = { done: 0, total: 0 };
 
   constructor(
     files: ReadonlyMap<string, Blob>,
@@ -30,18 +29,9 @@ export class FileSet {
     this.files = new Map(files);
   }
 
-  /** Reads the file that a URI in the model means or, without one, the model. `onBytes` hears the sums so far. */
-  async read(uri: string | undefined, onBytes: OnBytes): Promise<ArrayBuffer> {
-    const file = this.files.get(uri === undefined ? this.model : this.find(uri)) as Blob;
-    const { bytes } = this;
-    bytes.total += file.size;
-    onBytes(bytes.done, bytes.total);
-    const content = await file.arrayBuffer().catch((cause) => {
-      throw new DrawlessError('unreadable-file', messageOf(cause), { cause });
-    });
-    bytes.done += file.size;
-    onBytes(bytes.done, bytes.total);
-    return content;
+  async read(question: Question): Promise<FilePart> {
+    const { uri } = question;
+    return readPart(this.files.get(uri === undefined ? this.model : this.find(uri)) as Blob, question);
   }
 
   private find(uri: string): string {

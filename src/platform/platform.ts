@@ -1,4 +1,5 @@
 // The one seam between Node and the browser.
+import type { ByteStream } from '../formats/input.js';
 import type { Image } from '../formats/model-data.js';
 
 /** `total` is 0 where it is not known. */
@@ -11,6 +12,7 @@ export interface ReadOptions {
   model?: URL;
 }
 
+export type OpenFile = (url: URL, options?: ReadOptions) => Promise<ByteStream>;
 export type ReadFile = (url: URL, options?: ReadOptions) => Promise<Uint8Array>;
 
 export interface WorkerHandle {

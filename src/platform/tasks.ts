@@ -1,7 +1,6 @@
 // What workers do, and the messages that ask for it.
-import { DrawlessError, type ErrorCode, locate, locateInFile, messageOf } from '../errors.js';
+import { DrawlessError, type ErrorCode, locateInFile, messageOf } from '../errors.js';
 import { finishMesh } from '../formats/gltf/finish-mesh.js';
-import { readGltf } from '../formats/gltf/read.js';
 import type { MeshSource } from '../formats/model-data.js';
 import { packPanorama } from '../formats/panorama.js';
 import { readRadiance } from '../formats/radiance.js';
@@ -11,30 +10,17 @@ import { FAR_FOR_FLOATS } from '../geometry/origin.js';
 import { type FirstMesh, packMesh, packWithLevels } from '../geometry/pack.js';
 import { box, cylinder, sphere, torus } from '../geometry/shapes.js';
 import type { StoredMesh } from '../geometry/stored-mesh.js';
-import { MeshBatches } from './batches.js';
 import { type Bundle, bundle, isBundle, unbundle } from './bundle.js';
-import { toBytes } from './bytes.js';
-import { type Piece, takePieces } from './long-lists.js';
-import type { OnBytes, ReadFile } from './platform.js';
-
-export interface ModelRequest {
-  /** Without them, the file is read from `url`. */
-  bytes?: Uint8Array | ArrayBuffer | Blob;
-  url?: string;
-  /** In place of both: the model and its files are asked for. */
-  asks?: boolean;
-  scene?: number;
-  allowExternal?: boolean;
-}
+import { type AskForFile, type FilePart, type Question, readWholeWith } from './bytes.js';
+import type { Piece } from './long-lists.js';
+import type { OpenFile } from './platform.js';
+import { readModel } from './read-model.js';
 
 /** What a task can say before it ends: how many bytes it has read, or the next of a model's meshes or lists. */
 export type News = { bytes: [done: number, total: number] } | { meshes: Bundle<MeshSource[]> } | Piece;
 
-/** Gets the file that a URI means or, without one, the model. Node cannot send a Blob on disk to a worker. */
-export type AskForFile = (uri?: string) => Promise<ArrayBuffer>;
-
-interface Context {
-  read: ReadFile;
+export interface Context {
+  open: OpenFile;
   ask: AskForFile;
   tell(news: News): void;
 }
@@ -43,30 +29,7 @@ interface Context {
 const REHEARSAL_MS = 100;
 
 const tasks = {
-  async readModel(request: ModelRequest, context: Context) {
-    const read = trackReads(context);
-    const given = request.asks ? await context.ask() : request.bytes;
-    const bytes = given ? await toBytes(given) : await read(new URL(request.url as string));
-    const model = request.allowExternal ? undefined : new URL(request.url ?? 'about:blank');
-    const readUri = async (uri: string) => {
-      const embedded = uri.startsWith('data:');
-      try {
-        if (embedded) return await context.read(new URL(uri));
-        if (request.asks) return await toBytes(await context.ask(uri));
-        const [asUri, asName] = resolveUri(uri, request.url);
-        return await read(asUri, model).catch((error) =>
-          asName.href === asUri.href ? Promise.reject(error) : read(asName, model).catch(() => Promise.reject(error)),
-        );
-      } catch (error) {
-        throw locate(embedded ? 'a data URI' : uri, error, 'invalid-file');
-      }
-    };
-    const batches = new MeshBatches((meshes) => context.tell({ meshes: bundle(meshes) }));
-
-    const data = await readGltf(bytes, readUri, batches, request.scene);
-    for (const piece of takePieces(data)) context.tell(piece);
-    return data;
-  },
+  readModel,
 
   async packMeshes(sources: Bundle<MeshSource[]>) {
     await geometryReady;
@@ -110,8 +73,8 @@ const tasks = {
 
 export type Tasks = typeof tasks;
 export type Request = { task: keyof Tasks; input: unknown };
-export type Reply = { news: News } | { question: number; uri?: string } | { result: unknown } | Failure;
-export type Answer = { answer: number } & ({ file: ArrayBuffer } | Failure);
+export type Reply = { news: News } | ({ question: number } & Question) | { result: unknown } | Failure;
+export type Answer = { answer: number } & (FilePart | Failure);
 type Failure = { error: { code: ErrorCode; message: string } };
 
 /** An error as a message can carry it. */
@@ -124,53 +87,29 @@ export function fromFailure({ error }: Failure): DrawlessError {
 }
 
 /** Makes a worker's message handler. */
-export function serveTasks(read: ReadFile, post: (reply: Reply, transfer: ArrayBuffer[]) => void) {
-  readWasmWith(read);
+export function serveTasks(open: OpenFile, post: (reply: Reply, transfer: ArrayBuffer[]) => void) {
+  readWasmWith(readWholeWith(open));
   const waiting = new Map<number, (answer: Answer) => void>();
   let questions = 0;
-  const ask: AskForFile = async (uri) => {
+  const ask: AskForFile = async (wanted) => {
     const question = questions++;
-    post({ question, uri }, []);
+    post({ question, ...wanted }, []);
     const answer = await new Promise<Answer>((resolve) => waiting.set(question, resolve));
     waiting.delete(question);
     if ('error' in answer) throw fromFailure(answer);
-    return answer.file;
+    return answer;
   };
   return async (message: Request | Answer) => {
     if ('answer' in message) return waiting.get(message.answer)?.(message);
     const { task, input } = message;
     try {
       const tell = (news: News) => post({ news }, 'meshes' in news ? [news.meshes.buffer] : []);
-      const result = await tasks[task](input as never, { read, ask, tell });
+      const result = await tasks[task](input as never, { open, ask, tell });
       post({ result }, isBundle(result) ? [result.buffer] : [...largeBuffers(result, new Set())]);
     } catch (error) {
       post(toFailure(error), []);
     }
   };
-}
-
-/** Reads files, and reports their bytes as one sum. */
-function trackReads({ read, tell }: Context): (url: URL, model?: URL) => Promise<Uint8Array> {
-  const sum = { done: 0, total: 0 };
-  return (url, model) => {
-    let last = { done: 0, total: 0 };
-    const add: OnBytes = (done, total) => {
-      sum.done += done - last.done;
-      sum.total += total - last.total;
-      last = { done, total };
-      tell({ bytes: [sum.done, sum.total < sum.done ? 0 : sum.total] });
-    };
-    return read(url, { onBytes: add, model });
-  };
-}
-
-/** Exporters write names both encoded and raw, and some with backslashes. Gives both readings, the specified first. */
-export function resolveUri(uri: string, base: string | undefined): URL[] {
-  const path = uri.replaceAll('\\', '/');
-  if (URL.canParse(path)) return [new URL(path), new URL(path)];
-  if (!base)
-    throw new DrawlessError('unreadable-file', 'the model was given as bytes: pass baseUrl to say where its files are');
-  return [/%(?![0-9a-f]{2})|#/gi, /[%#?]/g].map((literal) => new URL(path.replace(literal, encodeURIComponent), base));
 }
 
 /** Small buffers are copied: a long transfer list costs more than it saves. */

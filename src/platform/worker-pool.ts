@@ -1,7 +1,8 @@
 import { locate } from '../errors.js';
 import { isBundle } from './bundle.js';
+import type { AskForFile } from './bytes.js';
 import type { Platform, WorkerHandle } from './platform.js';
-import { type AskForFile, fromFailure, type News, type Reply, type Request, type Tasks, toFailure } from './tasks.js';
+import { fromFailure, type News, type Reply, type Request, type Tasks, toFailure } from './tasks.js';
 
 /** Past this, starting a worker costs a typical load more than it saves. */
 const MAX_WORKERS = 16;
@@ -140,8 +141,8 @@ export class WorkerPool {
     }
     if ('question' in reply) {
       const answer = reply.question;
-      job.listener?.onAsk?.(reply.uri).then(
-        (file) => seat.worker.post({ answer, file }, [file]),
+      job.listener?.onAsk?.(reply).then(
+        (part) => seat.worker.post({ answer, ...part }, [part.bytes]),
         (error) => seat.worker.post({ answer, ...toFailure(error) }, []),
       );
       return;

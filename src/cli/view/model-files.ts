@@ -2,7 +2,7 @@ import { access, constants, stat } from 'node:fs/promises';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { DrawlessError, messageOf } from '../../errors.js';
 import { checkReference, describeFileError } from '../../platform/node/files.js';
-import { resolveUri } from '../../platform/tasks.js';
+import { resolveUri } from '../../platform/read-model.js';
 import { readReferences } from './references.js';
 import { pathOf } from './server.js';
 

@@ -1,10 +1,9 @@
 import type { GLTF } from '@gltf-transform/core';
 import { checkInteger } from '../../check.js';
 import { within } from '../../errors.js';
+import type { Input, OpenUri } from '../input.js';
 import { broken, entry, extension, type Json } from './document.js';
-
-/** Reads what a `uri` in the file refers to. */
-export type ReadUri = (uri: string) => Promise<Uint8Array>;
+import { Stretches } from './stretches.js';
 
 interface ByteRange {
   buffer: number;
@@ -19,7 +18,7 @@ interface MeshoptView extends ByteRange {
   filter?: string;
 }
 
-/** No buffer view or accessor may decode to more. */
+/** No compressed buffer view, and no accessor, may decode to more. */
 export const MAX_DECODED_BYTES = 2 ** 31 - 1;
 
 const SLAB_BYTES = 2 ** 18;
@@ -40,28 +39,48 @@ function slabAllocator(): (byteLength: number) => Uint8Array {
   };
 }
 
-/** Fetches the file's buffers, and returns a function that gives a buffer view's bytes, decompressed. */
-export async function openBuffers(json: Json, binary: Uint8Array | undefined, readUri: ReadUri) {
+function rangeOf({ byteOffset = 0, byteLength }: ByteRange) {
+  const start = checkInteger('byteOffset', byteOffset, 0, Number.MAX_SAFE_INTEGER);
+  return { start, end: start + checkInteger('byteLength', byteLength, 0, Number.MAX_SAFE_INTEGER) };
+}
+
+/**
+ * Reads the file's buffers, and returns a function that gives a buffer view's bytes, decompressed. A GLB's binary chunk
+ * is the next `binaryBytes` of `input`.
+ */
+export async function openBuffers(json: Json, input: Input, binaryBytes: number | undefined, openUri: OpenUri) {
   const views = (json.bufferViews ?? []).map((_, index) => entry(json.bufferViews, index, 'buffer view'));
-  // A compressed view's own buffer is a fallback, which need not exist.
-  const used = new Set(views.map((view) => (compressionOf(view) ?? view).buffer));
-  const buffers = new Map<number, Uint8Array>();
+  const ranges = new Map<number, { start: number; end: number }[]>();
+  for (const [index, view] of views.entries()) {
+    // A compressed view's own buffer is a fallback, which need not exist.
+    const stored = compressionOf(view) ?? view;
+    const range = within(`buffer view ${index}`, () => rangeOf(stored));
+    if (!ranges.get(stored.buffer)?.push(range)) ranges.set(stored.buffer, [range]);
+  }
+  const buffers = new Map([...ranges].map(([index, used]) => [index, new Stretches(used)]));
   await Promise.all(
-    [...used].map(async (index) => {
+    [...buffers].map(async ([index, buffer]) => {
       const { uri } = entry(json.buffers, index, 'buffer');
-      const bytes = uri === undefined ? index === 0 && binary : await readUri(uri);
-      if (!bytes) throw broken(`buffer ${index} has no uri, and is not a GLB's binary chunk`);
-      buffers.set(index, bytes);
+      if (uri !== undefined) {
+        const file = await openUri(uri);
+        return buffer.read(file).finally(() => file.close());
+      }
+      if (index !== 0 || binaryBytes === undefined)
+        throw broken(`buffer ${index} has no uri, and is not a GLB's binary chunk`);
+      await buffer.read(input, binaryBytes);
+      if (buffer.length < binaryBytes)
+        throw broken(`it is cut short: its binary chunk has ${buffer.length} of ${binaryBytes} bytes`);
     }),
   );
   const decoder = views.some(compressionOf) ? (await import('meshoptimizer/decoder')).MeshoptDecoder : undefined;
   await decoder?.ready;
 
-  const slice = ({ buffer, byteOffset = 0, byteLength }: ByteRange) => {
-    const bytes = buffers.get(buffer) as Uint8Array;
-    const end = checkInteger('byteOffset', byteOffset, 0) + checkInteger('byteLength', byteLength, 0);
-    if (end > bytes.length) throw broken(`it ends at byte ${end}, and buffer ${buffer} has only ${bytes.length}`);
-    return bytes.subarray(byteOffset, end);
+  const slice = (range: ByteRange) => {
+    const buffer = buffers.get(range.buffer) as Stretches;
+    const { start, end } = rangeOf(range);
+    if (end > buffer.length)
+      throw broken(`it ends at byte ${end}, and buffer ${range.buffer} has only ${buffer.length}`);
+    return buffer.slice(start, end);
   };
   const allocate = slabAllocator();
   const decompress = (view: MeshoptView) => {

@@ -1,4 +1,5 @@
 import { DrawlessError, messageOf } from '../../errors.js';
+import type { Input } from '../input.js';
 import { broken, type Json } from './document.js';
 
 const GLB_MAGIC = 0x46546c67;
@@ -7,31 +8,31 @@ const BINARY_CHUNK = 0x004e4942;
 const HEADER_BYTES = 12;
 const CHUNK_HEADER_BYTES = 8;
 
-/** Splits a .gltf or .glb file, told apart by its content, into its JSON and its binary chunk. */
-export function openContainer(bytes: Uint8Array): { json: Json; binary?: Uint8Array } {
-  if (bytes.length === 0) throw broken('the file is empty');
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  if (bytes.length < HEADER_BYTES || view.getUint32(0, true) !== GLB_MAGIC) {
-    return { json: parseJson(bytes, 'it is neither a GLB nor glTF JSON in UTF-8') };
-  }
-  const version = view.getUint32(4, true);
+/** Reads the JSON of a .gltf or .glb file. If there is a binary chunk, of `binaryBytes`, `input` is left at its start. */
+export async function openContainer(input: Input): Promise<{ json: Json; binaryBytes?: number }> {
+  const word = (byte: number) => input.view.getUint32(input.at + byte, true);
+  if (!(await input.need(HEADER_BYTES)) || word(0) !== GLB_MAGIC)
+    return { json: parseJson(await input.take(), 'it is neither a GLB nor glTF JSON in UTF-8') };
+  const [version, length] = [word(4), word(8)];
   if (version !== 2) throw new DrawlessError('unsupported-file', `it is GLB version ${version}, and Drawless reads 2`);
-  const length = view.getUint32(8, true);
-  if (length > bytes.length)
-    throw broken(`it is cut short: its header says ${length} bytes, and it has ${bytes.length}`);
+  const cutShort = (size: number) => broken(`it is cut short: its header says ${length} bytes, and it has ${size}`);
+  if (input.size !== undefined && length > input.size) throw cutShort(input.size);
+  input.at += HEADER_BYTES;
 
-  const chunks = new Map<number, Uint8Array>();
-  for (let at = HEADER_BYTES; at + CHUNK_HEADER_BYTES <= length; ) {
-    const start = at + CHUNK_HEADER_BYTES;
-    const end = start + view.getUint32(at, true);
-    const type = view.getUint32(at + 4, true);
-    if (end > length) throw broken(`the chunk at byte ${at} runs past the end of the file`);
-    if (!chunks.has(type)) chunks.set(type, bytes.subarray(start, end));
-    at = end;
+  let json: Json | undefined;
+  while (input.position + CHUNK_HEADER_BYTES <= length) {
+    if (!(await input.need(CHUNK_HEADER_BYTES))) throw cutShort(input.position + input.end - input.at);
+    const [bytes, type] = [word(0), word(4)];
+    const end = input.position + CHUNK_HEADER_BYTES + bytes;
+    if (end > length) throw broken(`the chunk at byte ${input.position} runs past the end of the file`);
+    input.at += CHUNK_HEADER_BYTES;
+    if (json && type === BINARY_CHUNK) return { json, binaryBytes: bytes };
+    const text = !json && type === JSON_CHUNK ? await input.take(bytes) : await input.skip(bytes);
+    if (input.position < end) throw cutShort(input.position);
+    if (text) json = parseJson(text, "the GLB's JSON is broken");
   }
-  const text = chunks.get(JSON_CHUNK);
-  if (!text) throw broken('the GLB has no JSON chunk');
-  return { json: parseJson(text, "the GLB's JSON is broken"), binary: chunks.get(BINARY_CHUNK) };
+  if (!json) throw broken('the GLB has no JSON chunk');
+  return { json };
 }
 
 function parseJson(bytes: Uint8Array, problem: string): Json {

@@ -2,7 +2,7 @@ import type { GLTF } from '@gltf-transform/core';
 import { mat4d, quatd, vec3d } from 'wgpu-matrix';
 import { messageOf, within } from '../../errors.js';
 import { toMatrix } from '../../geometry/transform.js';
-import type { ModelData, NodeData, SkinData } from '../model-data.js';
+import { emptyNodes, type ModelData, type SkinData } from '../model-data.js';
 import type { Accessors } from './accessors.js';
 import { readAnimations } from './animations.js';
 import { readCamera } from './cameras.js';
@@ -33,18 +33,7 @@ export function readNodes(
   if (!json.scenes?.length && order.length < (json.nodes?.length ?? 0))
     throw broken('some nodes are their own ancestors');
 
-  const data: NodeData = {
-    parents: Int32Array.from(parents),
-    matrices: new Float64Array(order.length * 16),
-    shapeIndices: new Int32Array(order.length),
-    names: [],
-    extras: [],
-    copies: new Map(),
-    skins: new Map(),
-    lights: new Map(),
-    cameras: new Map(),
-    rests: new Map(),
-  };
+  const data = emptyNodes(parents);
   const nodes = order.map((index) => entry(json.nodes, index, 'node'));
   const animations = readAnimations(json, accessors, placeOf, warnings);
   const channels = animations.flatMap((animation) => animation.channels);

@@ -1,9 +1,10 @@
 import type { GLTF } from '@gltf-transform/core';
 import { within } from '../../errors.js';
+import type { Input, OpenUri } from '../input.js';
 import type { EncodedImage, MaterialData, MeshSink, ModelData, PartData } from '../model-data.js';
 import { Accessors } from './accessors.js';
 import { targetCountOf } from './animations.js';
-import { openBuffers, type ReadUri } from './buffers.js';
+import { openBuffers } from './buffers.js';
 import { openContainer } from './container.js';
 import { broken, checkCompatibility, entry, extension, type Json, list } from './document.js';
 import { drawsAnything } from './finish-mesh.js';
@@ -13,17 +14,12 @@ import { attributesFor, type Pose, readPrimitive } from './primitives.js';
 import { readMappings, readVariantNames } from './variants.js';
 
 /** Reads one scene of a glTF or GLB file, and only what that scene uses. */
-export async function readGltf(
-  bytes: Uint8Array,
-  readUri: ReadUri,
-  sink: MeshSink,
-  scene?: number,
-): Promise<ModelData> {
-  const { json, binary } = openContainer(bytes);
+export async function readGltf(input: Input, openUri: OpenUri, sink: MeshSink, scene?: number): Promise<ModelData> {
+  const { json, binaryBytes } = await openContainer(input);
   checkCompatibility(json);
   const extensions = list(json.extensionsUsed, 'extensionsUsed');
   const warnings: string[] = [];
-  const accessors = new Accessors(json, await openBuffers(json, binary, readUri));
+  const accessors = new Accessors(json, await openBuffers(json, input, binaryBytes, openUri));
   const parts = new PartReader(json, accessors, sink);
   const { nodes, animations } = readNodes(
     json,
@@ -33,7 +29,7 @@ export async function readGltf(
     warnings,
   );
   sink.flush();
-  const images = await Promise.all(parts.textures.images.map((index) => readImage(json, index, accessors, readUri)));
+  const images = await Promise.all(parts.textures.images.map((index) => readImage(json, index, accessors, openUri)));
 
   const { shapes, meshCount, materials, variants } = parts;
   if (meshCount === 0) warnings.push('its scene has nothing to draw');
@@ -141,10 +137,10 @@ class PartReader {
   }
 }
 
-async function readImage(json: Json, index: number, accessors: Accessors, readUri: ReadUri): Promise<EncodedImage> {
+async function readImage(json: Json, index: number, accessors: Accessors, openUri: OpenUri): Promise<EncodedImage> {
   const { uri, bufferView } = entry(json.images, index, 'image');
   const label = uri === undefined || uri.startsWith('data:') ? `image ${index}` : uri;
-  if (uri !== undefined) return { label, bytes: await readUri(uri) };
+  if (uri !== undefined) return { label, bytes: await (await openUri(uri)).rest() };
   if (bufferView === undefined) throw broken(`${label} has neither a uri nor a bufferView`);
   return { label, bytes: new Uint8Array(accessors.bytesOf(bufferView)) };
 }

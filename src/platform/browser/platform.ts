@@ -1,10 +1,10 @@
 import { DrawlessError } from '../../errors.js';
 import { withoutExif } from '../../formats/images.js';
-import { fetchBytes } from '../bytes.js';
+import { openUrl, readWholeWith } from '../bytes.js';
 import type { Platform } from '../platform.js';
 
 export const platform: Platform = {
-  read: fetchBytes,
+  read: readWholeWith(openUrl),
 
   get cores() {
     return navigator.hardwareConcurrency;

@@ -1,11 +1,14 @@
-import { readFile, realpath } from 'node:fs/promises';
+import { open as openHandle, realpath } from 'node:fs/promises';
 import { isAbsolute, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { DrawlessError, messageOf } from '../../errors.js';
-import { fetchBytes } from '../bytes.js';
+import type { ByteStream } from '../../formats/input.js';
+import { openUrl, readWholeWith } from '../bytes.js';
 import type { ReadOptions } from '../platform.js';
 
 const MAX_REDIRECTS = 10;
+/** Progress is reported after each read. */
+const MAX_READ_BYTES = 2 ** 26;
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder',
   EISDIR: 'it is a folder, not a file',
@@ -17,18 +20,31 @@ export function describeFileError(error: unknown): string {
   return CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
 }
 
-export async function read(url: URL, options: ReadOptions = {}): Promise<Uint8Array> {
+export async function open(url: URL, options: ReadOptions = {}): Promise<ByteStream> {
   const { onBytes, signal, model } = options;
   if (model) await checkReference(model, url);
-  if (url.protocol !== 'file:') return fetchBytes(url, options, model && ((_, init) => fetchFor(model, url, init)));
-  try {
-    const bytes = await readFile(url, { signal });
-    onBytes?.(bytes.length, bytes.length);
-    return bytes;
-  } catch (error) {
-    throw new DrawlessError('unreadable-file', describeFileError(error), { cause: error });
-  }
+  if (url.protocol !== 'file:') return openUrl(url, options, model && ((_, init) => fetchFor(model, url, init)));
+  const fail = (cause: unknown) =>
+    Promise.reject(new DrawlessError('unreadable-file', describeFileError(cause), { cause }));
+  const file = await openHandle(url).catch(fail);
+  const stats = await file.stat();
+  // A pipe has no size.
+  const size = stats.isFile() ? stats.size : undefined;
+  let done = 0;
+  return {
+    size,
+    async read(into) {
+      signal?.throwIfAborted();
+      const { bytesRead } = await file.read(into, 0, Math.min(into.length, MAX_READ_BYTES), null).catch(fail);
+      done += bytesRead;
+      if (bytesRead > 0) onBytes?.(done, size ?? 0);
+      return bytesRead;
+    },
+    close: () => void file.close().catch(() => {}),
+  };
 }
+
+export const read = readWholeWith(open);
 
 /** Follows redirects only where the model could have pointed itself. */
 async function fetchFor(model: URL, url: URL, init: RequestInit, redirects = 0): Promise<Response> {
