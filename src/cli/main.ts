@@ -32,7 +32,7 @@ const program = new Command('drawless')
 program
   .command('render')
   .description('render a model to a PNG')
-  .argument('<file>', `a glTF or GLB file or URL, or ${demoNames.join(', ')}`)
+  .argument('<file>', `a glTF, GLB, OBJ, PLY or STL file or URL, or ${demoNames.join(', ')}`)
   .requiredOption('-o, --output <file.png>', 'where to write the picture', parse.pngPath)
   .addOption(new Option('--size <WxH>', 'in pixels').argParser(parse.size).default(parse.size('1280x720'), '1280x720'))
   .option('--eye <x,y,z>', 'where the camera is; without it the model is framed', parse.point)
@@ -104,7 +104,7 @@ program
 program
   .command('view')
   .description('inspect a model in your browser; prints its URL, and serves until Ctrl+C')
-  .argument('[file]', `a glTF or GLB file or URL, or ${demoNames.join(', ')}; without it, the gallery`)
+  .argument('[file]', `a glTF, GLB, OBJ, PLY or STL file or URL, or ${demoNames.join(', ')}; without it, the gallery`)
   .option(
     '--port <number>',
     'on loopback (default: any that is free)',
@@ -120,7 +120,7 @@ program
 program
   .command('info')
   .description('say what a model holds; needs no GPU')
-  .argument('<file>', 'a glTF or GLB file or URL')
+  .argument('<file>', 'a glTF, GLB, OBJ, PLY or STL file or URL')
   .option(...EXTERNAL_OPTION)
   .option(...JSON_OPTION)
   .action(info);

@@ -10,6 +10,8 @@ export interface ReadOptions {
   signal?: AbortSignal;
   /** The untrusted model that refers to the file. The platform refuses what such a model may not reach. */
   model?: URL;
+  /** On a disk, a path that does not exist may mean one in another case, as it does on Windows. */
+  anyCase?: boolean;
 }
 
 export type OpenFile = (url: URL, options?: ReadOptions) => Promise<ByteStream>;

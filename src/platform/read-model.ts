@@ -27,6 +27,8 @@ type Reader = (input: Input, openUri: OpenUri, sink: MeshSink, scene?: number) =
 
 const READERS: Record<Format, () => Promise<Reader>> = {
   gltf: async () => readGltf,
+  obj: async () => (await import('../formats/obj/read.js')).readObj,
+  stl: async () => (await import('../formats/stl/read.js')).readStl,
   ply: async () => (await import('../formats/ply/read.js')).readPly,
 };
 
@@ -57,7 +59,11 @@ class ModelStreams {
   async openModel(): Promise<Input> {
     const { asks, bytes, url } = this.request;
     if (asks) return this.keep(await askedStream(this.context.ask, undefined, this.counter()));
-    return this.keep(bytes ? streamOf(await toBytes(bytes)) : await this.open(new URL(url as string)));
+    return this.keep(
+      bytes
+        ? streamOf(await toBytes(bytes))
+        : await this.context.open(new URL(url as string), { onBytes: this.counter() }),
+    );
   }
 
   async openUri(uri: string): Promise<Input> {
@@ -68,11 +74,9 @@ class ModelStreams {
       if (embedded) return this.context.open(new URL(uri));
       if (asks === 'all') return askedStream(this.context.ask, uri, this.counter());
       const model = allowExternal ? undefined : new URL(url ?? 'about:blank');
-      const [first, ...others] = new Set(resolveUri(uri, url).map(String));
-      let opening = this.open(new URL(first), model);
-      for (const other of others)
-        opening = opening.catch((error) => this.open(new URL(other), model).catch(() => Promise.reject(error)));
-      return opening;
+      return openReference(uri, url, (place) =>
+        this.context.open(place, { onBytes: this.counter(), model, anyCase: true }),
+      );
     };
     const stream = await open().catch(named);
     return this.keep({ ...stream, read: (into) => stream.read(into).catch(named) });
@@ -80,10 +84,6 @@ class ModelStreams {
 
   close(): void {
     for (const stream of this.opened) stream.close();
-  }
-
-  private open(url: URL, model?: URL): Promise<ByteStream> {
-    return this.context.open(url, { onBytes: this.counter(), model });
   }
 
   private keep(stream: ByteStream): Input {
@@ -101,6 +101,14 @@ class ModelStreams {
       this.context.tell({ bytes: [sum.done, sum.total < sum.done ? 0 : sum.total] });
     };
   }
+}
+
+/** Opens the first reading of a URI that can be. Its error is the first's. */
+export function openReference<T>(uri: string, base: string | undefined, open: (url: URL) => Promise<T>): Promise<T> {
+  const [asUri, asName] = resolveUri(uri, base);
+  return open(asUri).catch((error) =>
+    asName.href === asUri.href ? Promise.reject(error) : open(asName).catch(() => Promise.reject(error)),
+  );
 }
 
 /** Exporters write names both encoded and raw, and some with backslashes. Gives both readings, the specified first. */

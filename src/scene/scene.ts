@@ -183,7 +183,7 @@ export class Scene {
     );
   }
 
-  /** Reads a glTF or GLB file in workers, and adds it whole. If that fails or is cancelled, nothing is added. */
+  /** Reads a glTF, GLB, OBJ, PLY or STL file in workers, and adds it whole. If that fails or is cancelled, nothing is added. */
   async load(source: Source, options: LoadOptions = {}): Promise<Model> {
     const signal = this.signalFor(options);
     SceneNode.indexIn(this.store, options.parent);

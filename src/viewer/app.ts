@@ -17,7 +17,8 @@ import { Value } from './ui/value.js';
 import { iconButton } from './ui/widgets.js';
 import { Workspace } from './workspace.js';
 
-const ADVICE_WITHOUT_MODEL = 'Choose a .glb or .gltf file, with the files that it refers to, or their folder.';
+const ADVICE_WITHOUT_MODEL =
+  'Choose a .glb, .gltf, .obj, .ply or .stl file, with the files that it refers to, or their folder.';
 
 /** The page for one renderer: the gallery, and then whatever was last opened. */
 export class App implements Opener {

@@ -36,7 +36,7 @@ const PROBLEMS: Partial<Record<ErrorCode, Problem>> = {
   'invalid-file': {
     title: 'This file cannot be opened',
     advice:
-      'It is damaged, or of another kind. Download or export it again: a model as glTF 2.0 or GLB, an environment as .hdr.',
+      'It is damaged, or of another kind. Download or export it again: a model as glTF 2.0, OBJ, PLY or STL, an environment as .hdr.',
   },
   'unsupported-file': {
     title: 'This file needs something that Drawless does not read',

@@ -29,6 +29,17 @@ function glbOf(json, binaryBytes = 0) {
   return Buffer.concat([header, description, words(binaryBytes, 0x004e4942)]);
 }
 
+test("an OBJ's libraries and textures are served, in any case, and nothing else", async () => {
+  write('obj/lib/a b.mtl', 'newmtl m\nmap_Kd maps\\WOOD.PNG\nnorm C:\\art\\bumps.png\nmap_Ke ../../hidden.png\n');
+  for (const name of ['obj/lib/maps/wood.png', 'obj/bumps.png', 'obj/unused.png', 'hidden.png']) write(name, name);
+  const server = await view(write('obj/a.OBJ', 'mtllib lib/a b.mtl\nv 0 0 0\n'));
+  const asked = ['lib/a b.mtl', 'lib/maps/WOOD.PNG', 'bumps.png', 'unused.png', '../hidden.png'];
+  const answers = await Promise.all(asked.map((name) => getReference(server, name)));
+  expect(answers.map(({ status }) => status)).toEqual([200, 200, 200, 404, 403]);
+  expect(answers[1].body).toBe('obj/lib/maps/wood.png');
+  expect((await server.stop()).stderr).toMatch(/hidden\.png is not served.*--allow-external/);
+});
+
 describe('a model with files of its own', () => {
   const NAMES = [
     ['maps/a b.png', 'maps/a%20b.png'],

@@ -205,7 +205,7 @@ describe('a failed load names its cause and leaves the scene as it was', async (
     ['unreadable-file', /lost\.gltf: gone\.png: there is no such file/, write('lost.gltf', quadGltf('gone.png'))],
     ['unreadable-file', /baseUrl/, bytesOf(quadGltf('a.png'))],
     ['invalid-file', /empty/, new Uint8Array(0)],
-    ['invalid-file', /neither a GLB nor glTF/, Buffer.from('<html>Not found</html>')],
+    ['invalid-file', /not glTF, GLB, OBJ, PLY or STL/, Buffer.from('<html>Not found</html>')],
     ['invalid-file', /asset\.version/, bytesOf({ name: 'package' })],
     ['invalid-file', /cut short/, glb.slice(0, 300)],
     ['invalid-file', /mesh 0, primitive 0: its Draco data is broken/, corrupt],

@@ -1,9 +1,11 @@
 import { access, constants, stat } from 'node:fs/promises';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { DrawlessError, messageOf } from '../../errors.js';
-import { checkReference, describeFileError } from '../../platform/node/files.js';
-import { resolveUri } from '../../platform/read-model.js';
-import { readReferences } from './references.js';
+import { Input } from '../../formats/input.js';
+import { readReferences } from '../../formats/references.js';
+import { sniffFormat } from '../../formats/sniff.js';
+import { checkReference, describeFileError, inAnyCase, open } from '../../platform/node/files.js';
+import { openReference, resolveUri } from '../../platform/read-model.js';
 import { pathOf } from './server.js';
 
 /** Stands for the server's own, to resolve references as the page will. */
@@ -44,7 +46,8 @@ export class ModelFiles {
       await this.refresh();
       return this.file;
     }
-    const url = this.references.get(path);
+    const named = this.references.get(path);
+    const url = named?.protocol === 'file:' ? await inAnyCase(named) : named;
     // Judged now, since a link can have changed.
     if (url) await this.check(url);
     return url && fileURLToPath(url);
@@ -54,11 +57,25 @@ export class ModelFiles {
     if (!this.allowExternal) await checkReference(this.model, url);
   }
 
+  private async readUris(): Promise<string[]> {
+    const model = this.allowExternal ? undefined : this.model;
+    // What is on the network, the page fetches itself.
+    const onDisk = (url: URL) =>
+      url.protocol === 'file:' ? open(url, { model, anyCase: true }) : Promise.reject(new Error('it is not on disk'));
+    const openUri = async (uri: string) => new Input(await openReference(uri, this.model.href, onDisk));
+    const input = new Input(await open(this.model));
+    try {
+      return await readReferences(await sniffFormat(input, this.file), input, openUri);
+    } finally {
+      input.close();
+    }
+  }
+
   /** A model that is exported again can refer to other files. */
   private async refresh(): Promise<void> {
     const { mtimeMs } = await stat(this.file);
     if (mtimeMs === this.modifiedMs) return;
-    const uris = await readReferences(this.file).catch((error) => {
+    const uris = await this.readUris().catch((error) => {
       this.warn(`${this.file}: ${messageOf(error)}`);
       return [];
     });

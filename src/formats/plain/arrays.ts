@@ -1,3 +1,5 @@
+import type { Positions } from './positions.js';
+
 /** The rows of `values`, each `width` numbers, that `rows` lists. A row that does not exist gives zeros. */
 export function gather(values: Float32Array, width: number, rows: Uint32Array): Float32Array {
   const gathered = new Float32Array(rows.length * width);
@@ -14,36 +16,53 @@ export function isDirection(normals: Float32Array, at: number): boolean {
   return size > 0 && size < Infinity;
 }
 
-/** Gives each vertex that `indices` uses, and that has no normal yet, the mean of its triangles', weighted by area. */
-export function fillNormals(normals: Float32Array, positions: Float32Array, indices: Uint32Array): void {
+export function hasDirection(normals: Float32Array): boolean {
+  for (let at = 0; at < normals.length; at += 3) if (isDirection(normals, at)) return true;
+  return false;
+}
+
+/** Gives each vertex that has no normal the mean of its triangles'. */
+export function fillNormals(normals: Float32Array, positions: Positions, indices: Uint32Array): void {
   let first = 0;
   while (first < normals.length && isDirection(normals, first)) first += 3;
   if (first === normals.length) return;
-  const sums = sumFaceNormals(positions, indices, indices, positions.length / 3);
-  for (let at = first; at < normals.length; at += 3) if (!isDirection(normals, at)) setUnit(normals, at, sums, at);
-}
-
-/** For each of `count` places, the sum of the normals of the triangles whose corners `places` sends there. */
-export function sumFaceNormals(positions: Float32Array, indices: Uint32Array, places: Uint32Array, count: number) {
-  const sums = new Float32Array(count * 3);
-  for (let at = 0; at < indices.length; at += 3) {
-    const a = indices[at] * 3;
-    const b = indices[at + 1] * 3;
-    const c = indices[at + 2] * 3;
-    for (let axis = 0, u = 1, v = 2; axis < 3; u = v, v = axis++) {
-      const part =
-        (positions[b + u] - positions[a + u]) * (positions[c + v] - positions[a + v]) -
-        (positions[b + v] - positions[a + v]) * (positions[c + u] - positions[a + u]);
-      for (let corner = at; corner < at + 3; corner++) sums[places[corner] * 3 + axis] += part;
-    }
+  const sums = new Float32Array(normals.length);
+  for (let corner = 0; corner < indices.length; corner++) {
+    const at = indices[corner] * 3;
+    if (!isDirection(normals, at)) addFaceNormal(sums, at, positions, indices, corner - (corner % 3));
   }
-  return sums;
+  for (let at = first; at < normals.length; at += 3) {
+    if (isDirection(normals, at)) continue;
+    normals.set(sums.subarray(at, at + 3), at);
+    normalise(normals, at);
+  }
 }
 
-/** Copies a direction at unit length. One of no length becomes +Y. */
-export function setUnit(out: Float32Array, to: number, directions: Float32Array, from: number): void {
-  const length = Math.sqrt(directions[from] ** 2 + directions[from + 1] ** 2 + directions[from + 2] ** 2);
-  for (let axis = 0; axis < 3; axis++) out[to + axis] = length > 0 ? directions[from + axis] / length : axis % 2;
+/** Adds the normal of the triangle whose indices start at `first`, weighted by its area, to the one at `to`. */
+export function addFaceNormal(
+  sums: Float32Array,
+  to: number,
+  positions: Positions,
+  indices: Uint32Array,
+  first: number,
+): void {
+  const a = indices[first] * 3;
+  const b = indices[first + 1] * 3;
+  const c = indices[first + 2] * 3;
+  for (let axis = 0, u = 1, v = 2; axis < 3; u = v, v = axis++) {
+    const au = positions.get(a + u);
+    const av = positions.get(a + v);
+    sums[to + axis] +=
+      (positions.get(b + u) - au) * (positions.get(c + v) - av) -
+      (positions.get(b + v) - av) * (positions.get(c + u) - au);
+  }
+}
+
+/** In place. What is no direction becomes +Y. */
+export function normalise(normals: Float32Array, at: number): void {
+  const length = Math.sqrt(normals[at] ** 2 + normals[at + 1] ** 2 + normals[at + 2] ** 2);
+  for (let axis = 0; axis < 3; axis++)
+    normals[at + axis] = length > 0 && length < Infinity ? normals[at + axis] / length : axis % 2;
 }
 
 /** In place. These formats count v up from an image's bottom, and glTF down from its top. NaN becomes 0. */

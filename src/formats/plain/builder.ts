@@ -1,4 +1,4 @@
-import { mat4d } from 'wgpu-matrix';
+import { mat4d, vec3d } from 'wgpu-matrix';
 import { messageOf, within } from '../../errors.js';
 import type { Vec3 } from '../../geometry/bounds.js';
 import type { Topology } from '../../geometry/mesh-data.js';
@@ -15,9 +15,12 @@ import {
   type PartData,
   type TextureOptions,
 } from '../model-data.js';
+import { normalise } from './arrays.js';
+import { openPath } from './paths.js';
 
 /** For a surface whose file gives it no colour. White would hide its shape in bright light. */
-const GREY = [0.7, 0.7, 0.7];
+export const GREY = [0.7, 0.7, 0.7];
+const POINT_PIXELS = 2;
 
 /** Makes a model from formats that have meshes and materials, and no transforms or animation. */
 export class ModelBuilder {
@@ -27,7 +30,7 @@ export class ModelBuilder {
   private readonly shapes: PartData[][] = [];
   private readonly textures: ModelData['textures'] = [];
   private readonly images: EncodedImage[] = [];
-  private readonly imageByUri = new Map<string, Promise<number | undefined>>();
+  private readonly imageByName = new Map<string, number | undefined>();
   private readonly textureByKey = new Map<string, number>();
   private readonly plainMaterials = new Map<string, number>();
   private meshCount = 0;
@@ -38,11 +41,26 @@ export class ModelBuilder {
   ) {}
 
   addMesh(label: string, data: MeshSource['data'], topology: Topology): number {
+    // A vertex whose colour is not known has NaN.
+    const colors = data.colors as Float32Array | undefined;
+    for (let i = 0; colors && i < colors.length; i++) if (!Number.isFinite(colors[i])) colors[i] = GREY[0];
     this.sink.add({ label, data, mode: MODES.findIndex(({ name }) => name === topology) });
     return this.meshCount++;
   }
 
-  /** The parts' positions are relative to `origin`. A node with one must have no children. */
+  /** A cloud. A scan's colours have its light in them already, so points that have colours are not lit again. */
+  addPoints({
+    positions,
+    colors,
+    normals,
+  }: Partial<Record<'positions' | 'colors' | 'normals', Float32Array>>): PartData {
+    const lit = colors ? undefined : normals;
+    for (let at = 0; lit && at < lit.length; at += 3) normalise(lit, at);
+    const mesh = this.addMesh('its points', { positions, colors, normals: lit }, 'points');
+    return { mesh, material: this.plainMaterial(!!colors, { pointSize: POINT_PIXELS }) };
+  }
+
+  /** The parts' positions are relative to `origin`, which is in the model's space. */
   addNode(name: string | undefined, parts: PartData[], origin?: Vec3, parent = -1): number {
     return this.nodes.push({ name, parent, origin, shape: parts.length > 0 ? this.shapes.push(parts) - 1 : -1 }) - 1;
   }
@@ -61,9 +79,10 @@ export class ModelBuilder {
   }
 
   /** Undefined, with a warning, for an image that cannot be had. */
-  async texture(path: string, options: TextureOptions): Promise<number | undefined> {
-    if (!this.imageByUri.has(path)) this.imageByUri.set(path, this.readImage(path));
-    const image = await this.imageByUri.get(path);
+  async texture(path: string, options: TextureOptions, folder = ''): Promise<number | undefined> {
+    const name = `${folder}\n${path}`;
+    if (!this.imageByName.has(name)) this.imageByName.set(name, await this.readImage(path, folder));
+    const image = this.imageByName.get(name);
     if (image === undefined) return undefined;
     const key = JSON.stringify([image, options]);
     if (!this.textureByKey.has(key)) this.textureByKey.set(key, this.textures.push({ image, options }) - 1);
@@ -74,8 +93,9 @@ export class ModelBuilder {
     const { shapes, meshCount, materials, textures, images, warnings } = this;
     this.sink.flush();
     const nodes = emptyNodes(this.nodes.map(({ parent }) => parent));
-    for (const [at, { name, origin = [0, 0, 0], shape }] of this.nodes.entries()) {
-      mat4d.translation(origin, nodes.matrices.subarray(at * 16, at * 16 + 16));
+    for (const [at, { name, origin = [0, 0, 0], shape, parent }] of this.nodes.entries()) {
+      const offset = vec3d.subtract(origin, this.nodes[parent]?.origin ?? [0, 0, 0]);
+      mat4d.translation(offset, nodes.matrices.subarray(at * 16, at * 16 + 16));
       nodes.shapeIndices[at] = shape;
       nodes.names.push(name);
       nodes.extras.push(undefined);
@@ -95,9 +115,10 @@ export class ModelBuilder {
     };
   }
 
-  private async readImage(path: string): Promise<number | undefined> {
+  private async readImage(path: string, folder: string): Promise<number | undefined> {
     try {
-      const bytes = await (await this.openUri(path)).rest();
+      const [file] = await openPath(this.openUri, path, folder);
+      const bytes = await file.rest();
       within(path, () => imageFormat(bytes));
       return this.images.push({ label: path, bytes }) - 1;
     } catch (error) {

@@ -10,9 +10,9 @@ export function linearise(colors: Float32Array, width: number, one = largest(col
   for (let at = 0; at < colors.length; at += width) {
     for (let i = at; i < at + 3; i++) {
       const value = colors[i];
-      colors[i] = one === 255 && (value & 255) === value ? LINEAR_BYTES[value] : linearFromSrgb(value / one) || 0;
+      colors[i] = one === 255 && (value & 255) === value ? LINEAR_BYTES[value] : linearFromSrgb(value / one);
     }
-    if (width === 4) colors[at + 3] = colors[at + 3] / one || 0;
+    if (width === 4) colors[at + 3] = colors[at + 3] / one;
   }
   return colors;
 }

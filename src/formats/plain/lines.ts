@@ -145,6 +145,15 @@ export class Lines {
     return count;
   }
 
+  /** Like `numbers`, for a line that starts with a position. */
+  point(out: Float64Array, most: number): number {
+    const count = this.numbers(out, 0, most);
+    if (count < 3) throw this.fail(`a vertex has ${count} of its 3 numbers`);
+    if (!Number.isFinite(Math.fround(Math.abs(out[0]) + Math.abs(out[1]) + Math.abs(out[2]))))
+      throw this.fail("a vertex's position is not a finite number");
+    return count;
+  }
+
   /** An error that names the line. */
   fail(cause: string): DrawlessError {
     return broken(`line ${this.line}: ${cause}`);
@@ -194,6 +203,11 @@ export class Lines {
     }
     return at;
   }
+}
+
+/** Words as `accept` takes them. */
+export function keywords<Word extends string>(...words: Word[]): Record<Word, Uint8Array> {
+  return Object.fromEntries(words.map((word) => [word, new TextEncoder().encode(word)])) as Record<Word, Uint8Array>;
 }
 
 /** A file's own text, short enough for a message. */

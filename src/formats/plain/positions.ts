@@ -36,9 +36,11 @@ export class Positions extends Growing<Float32Array> {
     return gathered;
   }
 
-  /** The point to store them around, if floats would lose their detail. */
-  origin(): Vec3 | undefined {
-    return this.rests && originOf(this.filled, FAR_FOR_DOUBLES);
+  /** The point to store some meshes around, if floats would lose their detail and all are far out. */
+  static originOf(meshes: Positions[]): Vec3 | undefined {
+    if (!meshes.some(({ rests }) => rests)) return undefined;
+    const origins = meshes.map(({ filled }) => originOf(filled, FAR_FOR_DOUBLES));
+    return origins.every(Boolean) ? origins[0] : undefined;
   }
 
   /** The floats, moved in place so that they are relative to `origin`. It is the last use of this object. */

@@ -2,12 +2,11 @@
 import { sequence } from '../../geometry/mesh-data.js';
 import { broken } from '../gltf/document.js';
 import type { PartData } from '../model-data.js';
-import { fillNormals, flipV, gather, isDirection } from '../plain/arrays.js';
+import { fillNormals, flipV, gather, hasDirection } from '../plain/arrays.js';
 import type { ModelBuilder } from '../plain/builder.js';
+import { Positions } from '../plain/positions.js';
 import type { Edges, Faces } from './faces.js';
 import type { Vertices } from './vertices.js';
-
-const POINT_PIXELS = 2;
 
 type Arrays = { positions: Float32Array } & Partial<Record<'normals' | 'uv0' | 'colors', Float32Array>>;
 type Surface = Arrays & { indices?: Uint32Array };
@@ -27,18 +26,18 @@ export async function addMeshes(
   faces?.polygons.recut(vertices.positions, faces.indices.filled, others);
   const kept = vertices.firstLost ? finitePoints(vertices.positions.filled) : undefined;
   const positions = kept ? vertices.positions.gather(kept) : vertices.positions;
-  const origin = positions.origin();
-  const normals = vertices.normals?.filled;
+  const origin = Positions.originOf([positions]);
+  const normals = vertices.normals && hasDirection(vertices.normals.filled) ? vertices.normals.filled : undefined;
+  if (normals && faces && hasFaces) fillNormals(normals, positions, faces.indices.filled);
   const all: Arrays = {
     positions: positions.around(origin),
-    normals: normals && hasDirection(normals) ? normals : undefined,
+    normals,
     uv0: vertices.uvs && flipV(vertices.uvs.filled),
     colors: vertices.colors?.toLinear(),
   };
 
   const parts: PartData[] = [];
   if (faces && hasFaces) {
-    if (all.normals) fillNormals(all.normals, all.positions, faces.indices.filled);
     for (const [number, surface] of surfacesOf(all, faces)) {
       const path = surface.uv0 && textures[number];
       const texture = path ? await builder.texture(path, { colorSpace: 'srgb' }) : undefined;
@@ -56,15 +55,7 @@ export async function addMeshes(
   } else if (all.positions.length > 0) {
     const count = vertices.positions.length / 3;
     const pick = (values?: Float32Array) => (values && kept ? gather(values, values.length / count, kept) : values);
-    // A scan's colours have its light in them already, so points that have colours are not lit again.
-    const data = {
-      positions: all.positions,
-      colors: pick(all.colors),
-      normals: all.colors ? undefined : pick(all.normals),
-    };
-    if (data.normals) fillNormals(data.normals, data.positions, new Uint32Array());
-    const material = builder.plainMaterial(!!all.colors, { pointSize: POINT_PIXELS });
-    parts.push({ material, mesh: builder.addMesh('its points', data, 'points') });
+    parts.push(builder.addPoints({ positions: all.positions, colors: pick(all.colors), normals: pick(normals) }));
   }
   if (kept) {
     const lost = vertices.positions.length / 3 - kept.length;
@@ -103,11 +94,6 @@ function finitePoints(positions: Float32Array): Uint32Array {
   return sequence(positions.length / 3).filter((i) =>
     Number.isFinite(positions[i * 3] + positions[i * 3 + 1] + positions[i * 3 + 2]),
   );
-}
-
-function hasDirection(normals: Float32Array): boolean {
-  for (let at = 0; at < normals.length; at += 3) if (isDirection(normals, at)) return true;
-  return false;
 }
 
 /** An alpha that is 0 throughout was never set. */

@@ -1,6 +1,6 @@
-import { open as openHandle, realpath } from 'node:fs/promises';
-import { isAbsolute, relative, sep } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { access, open as openHandle, readdir, realpath } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { DrawlessError, messageOf } from '../../errors.js';
 import type { ByteStream } from '../../formats/input.js';
 import { openUrl, readWholeWith } from '../bytes.js';
@@ -21,12 +21,14 @@ export function describeFileError(error: unknown): string {
 }
 
 export async function open(url: URL, options: ReadOptions = {}): Promise<ByteStream> {
-  const { onBytes, signal, model } = options;
+  const { onBytes, signal, model, anyCase } = options;
   if (model) await checkReference(model, url);
   if (url.protocol !== 'file:') return openUrl(url, options, model && ((_, init) => fetchFor(model, url, init)));
   const fail = (cause: unknown) =>
     Promise.reject(new DrawlessError('unreadable-file', describeFileError(cause), { cause }));
-  const file = await openHandle(url).catch(fail);
+  const found = anyCase ? await inAnyCase(url) : url;
+  if (model && found.href !== url.href) await checkReference(model, found);
+  const file = await openHandle(found).catch(fail);
   const stats = await file.stat();
   // A pipe has no size.
   const size = stats.isFile() ? stats.size : undefined;
@@ -45,6 +47,26 @@ export async function open(url: URL, options: ReadOptions = {}): Promise<ByteStr
 }
 
 export const read = readWholeWith(open);
+
+/** The file itself if it exists, or else the only one whose path differs just in case. */
+export async function inAnyCase(url: URL): Promise<URL> {
+  const keyOf = (name: string) => name.normalize().toLowerCase();
+  const find = async (path: string): Promise<string | undefined> => {
+    if (
+      await access(path).then(
+        () => true,
+        () => false,
+      )
+    )
+      return path;
+    const folder = dirname(path) === path ? undefined : await find(dirname(path));
+    const names = folder ? await readdir(folder).catch(() => []) : [];
+    const alike = names.filter((name) => keyOf(name) === keyOf(basename(path)));
+    return folder && alike.length === 1 ? join(folder, alike[0]) : undefined;
+  };
+  const path = await find(fileURLToPath(url));
+  return path ? pathToFileURL(path) : url;
+}
 
 /** Follows redirects only where the model could have pointed itself. */
 async function fetchFor(model: URL, url: URL, init: RequestInit, redirects = 0): Promise<Response> {

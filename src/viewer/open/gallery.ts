@@ -40,7 +40,7 @@ export function gallery(opener: Opener): HTMLElement {
       'div.sources',
       {},
       icon('cube'),
-      h('h2', {}, 'Open a glTF or GLB model'),
+      h('h2', {}, 'Open a glTF, OBJ, PLY or STL model'),
       hint('Drop its file or folder. It stays on this device.'),
       h(
         'div.buttons',
