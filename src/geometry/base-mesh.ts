@@ -24,20 +24,26 @@ export interface BaseMesh extends Cut {
 /** Must have resolved before a mesh is built. */
 export const geometryReady: Promise<unknown> = MeshoptSimplifier.ready;
 
-/** The result is in scratch memory, and good until the next call. */
-export function buildBaseMesh(mesh: CheckedMesh, columns?: DeformationColumns): BaseMesh {
+/**
+ * Flat shading gives the same picture, and without its normals a faceted mesh welds and simplifies. A plane gains nothing
+ * by that, and it and a deformed mesh need their normals once they bend.
+ */
+export function dropFacetNormals(mesh: CheckedMesh): void {
   const { topology, positions, normals, tangents } = mesh;
-  const isSurface = topology === 'triangles';
-  // Flat shading gives the same picture, and without its normals a faceted mesh welds and simplifies. A plane gains
-  // nothing by that, and it and a deformed mesh need their normals once they bend.
-  const mayDrop = isSurface && normals && !tangents && !columns && normals.some((value, i) => value !== normals[i % 3]);
+  const mayDrop =
+    topology === 'triangles' && normals && !tangents && normals.some((value, i) => value !== normals[i % 3]);
   if (mayDrop && isFaceted(mesh.indices, positions, normals)) mesh.normals = undefined;
+}
+
+/** The result is in scratch memory, and good until the next call. A tile's grid follows from the box of the `whole`. */
+export function buildBaseMesh(mesh: CheckedMesh, columns?: DeformationColumns, whole?: Bounds): BaseMesh {
+  const { topology } = mesh;
   const { vertices, indices: welded } = weld(interleave(mesh, columns), mesh.indices);
   const { floats, stride } = vertices;
-  const unsnapped = boundsOf(floats, stride);
-  const places = isSurface ? placesOf(vertices) : undefined;
+  const unsnapped = whole ?? boundsOf(floats, stride);
+  const places = topology === 'triangles' ? placesOf(vertices) : undefined;
   const open = places && openPlaces(welded, places);
-  const closed = !!places && !!open && isClosed(vertices, unsnapped, welded, places, open);
+  const closed = !whole && !!places && !!open && isClosed(vertices, unsnapped, welded, places, open);
   snapToGrid(vertices, unsnapped, welded, places, open);
   const { indices, clusterEnds } = places
     ? cutIntoClusters(welded, floats, stride, places)

@@ -61,6 +61,8 @@ export type AttributeName = keyof typeof Attribute;
 export const Directory = defineStruct('Directory', {
   /** For heights 1 to 3, the offset of the tree's nodes. */
   nodeOffsets: 'vec3u',
+  /** If 1, each group's `LodBounds` is followed by a `Link`; see paged/pages.ts. */
+  isPaged: 'u32',
 });
 
 /** A box around the vertices that a joint moves, or around a morph target's offsets. Empty if its extent is negative. */
@@ -96,6 +98,9 @@ export const Cluster = defineStruct('Cluster', {
 
 /** A sphere, and how far what is in it strays from full detail. Radius and error are the high halves of floats. */
 export const LodBounds = defineStruct('LodBounds', { center: 'vec3f', radiusAndError: 'u32' });
+
+/** The page that holds the clusters which a group replaces, or 0 if they are always resident. */
+export const Link = defineStruct('Link', { page: 'u32' });
 
 /** What an instance needs to tell which levels it can use. Both errors fall from one level to the next finer. */
 export const Level = defineStruct('Level', {

@@ -26,9 +26,12 @@ export function originOf(positions: ArrayLike<number>, far: number): Vec3 | unde
 export function recenter(
   positions: ArrayLike<number>,
   far: number,
-): { origin: Vec3; positions: Float64Array } | undefined {
+): { origin: Vec3; positions: Float32Array } | undefined {
   const origin = originOf(positions, far);
-  return origin && { origin, positions: Float64Array.from(positions, (value, i) => value - origin[i % 3]) };
+  if (!origin) return undefined;
+  const near = new Float32Array(positions.length);
+  for (let i = 0; i < near.length; i++) near[i] = positions[i] - origin[i % 3];
+  return { origin, positions: near };
 }
 
 /** What places a mesh as it is stored, given what places it as it was made. */

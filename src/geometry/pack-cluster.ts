@@ -25,8 +25,9 @@ export class ClusterPacker {
     private readonly mesh: BaseMesh,
     private readonly words: Uint32Array,
     private readonly floats: Float32Array,
+    indexCount: number,
   ) {
-    this.data = new BitWriter(mesh.indices.length * 2 + fields.length);
+    this.data = new BitWriter(indexCount + fields.length);
     this.local = localScratch(mesh.vertices.count);
   }
 

@@ -1,28 +1,22 @@
-import { type BaseMesh, buildBaseMesh } from './base-mesh.js';
+import { type BaseMesh, buildBaseMesh, dropFacetNormals } from './base-mesh.js';
 import { type Box, boxAround, radiusOf, type Vec3 } from './bounds.js';
-import { type Deformation, type DeformationData, packDeformation } from './deformation.js';
-import { Cluster, clustersUnder, Directory, Level, LodBounds, RUN_TRIANGLES, TREE_FAN, treeHeight } from './layout.js';
-import { buildLevels, quickLevels } from './lod/levels.js';
+import { type Deformation, type DeformationColumns, type DeformationData, packDeformation } from './deformation.js';
+import { Cluster, Directory, Level, Link, LodBounds } from './layout.js';
+import { buildLevels, indexCount, quickLevels } from './lod/levels.js';
 import { smoothed } from './lod/smooth.js';
 import { enclose, type LodCluster, type LodSphere } from './lod/spheres.js';
-import { checkMesh, type MeshData, type Topology } from './mesh-data.js';
+import { type Counts, type LevelSummary, sumCounts, summariseLevel, writeLevels } from './lod/summary.js';
+import { type CheckedMesh, checkMesh, type MeshData, type Topology } from './mesh-data.js';
 import { FAR_FOR_DOUBLES, recenter } from './origin.js';
 import { ClusterPacker } from './pack-cluster.js';
-import { highHalfAbove } from './quantize.js';
 import { scratch } from './scratch.js';
 import { openMesh, type StoredMesh, storeMesh } from './stored-mesh.js';
+import { fitTree, placeTree, treeQuads, writeBounds } from './tree.js';
 
 /** A mesh this small would gain less from levels than they cost to build. */
 const MAX_PLAIN_TRIANGLES = 32;
 
 const headScratch = scratch(Uint32Array);
-
-export interface Counts {
-  clusters: number;
-  runs: number;
-  /** A line or a point counts as the two triangles that it is drawn with. */
-  triangles: number;
-}
 
 /** What a mesh holds, apart from its words. */
 export interface MeshSummary extends Box {
@@ -34,7 +28,7 @@ export interface MeshSummary extends Box {
   lodSphere: number[];
   /** At full detail, which is the last level. */
   full: Counts;
-  /** Over all levels. */
+  /** Over all the levels that it has, which in a paged mesh may not reach full detail. */
   all: Counts;
   levelCount: number;
 }
@@ -55,74 +49,62 @@ export interface FirstMesh {
   deformation?: Deformation;
   /** What its stored positions are relative to; see origin.ts. */
   origin?: Vec3;
+  /** If `packed` is only the top of a paged mesh: a `Level` for each of all its levels. */
+  pagedLevels?: Uint32Array;
 }
 
-/** Checks a mesh, and packs its full detail under a rough root. One that is `far` out gets an origin, unless it deforms. */
-export function packMesh(
+/** Checks a mesh. One that is `far` out gets an origin, unless it deforms. */
+export function prepareMesh(
   data: MeshData,
   deforming?: DeformationData,
   far = data?.positions instanceof Float32Array ? Infinity : FAR_FOR_DOUBLES,
-): FirstMesh {
+): Pick<FirstMesh, 'deformation' | 'origin'> & { mesh: CheckedMesh; columns?: DeformationColumns } {
   const { origin, positions } = (deforming ? undefined : recenter(data?.positions, far)) ?? {};
   const mesh = checkMesh(positions ? { ...data, positions } : data);
-  const { deformation, columns } = deforming ? packDeformation(mesh.positions, deforming) : {};
+  if (deforming) return { mesh, ...packDeformation(mesh.positions, deforming) };
+  dropFacetNormals(mesh);
+  return { mesh, origin };
+}
+
+/** Packs a mesh's full detail under a rough root. */
+export function packMesh(...given: Parameters<typeof prepareMesh>): FirstMesh {
+  const { mesh, columns, deformation, origin } = prepareMesh(...given);
   const base = buildBaseMesh(mesh, columns);
-  const worthLevels = base.topology === 'triangles' && base.indices.length > MAX_PLAIN_TRIANGLES * 3;
   return {
-    packed: pack(base, quickLevels(base)),
-    base: worthLevels ? storeMesh(base) : undefined,
+    packed: packLevels(base, quickLevels(base).toReversed()),
+    base: isWorthLevels(base) ? storeMesh(base) : undefined,
     deformation,
     origin,
   };
 }
 
 export function packWithLevels(stored: StoredMesh): PackedMesh {
-  const base = smoothed(openMesh(stored));
-  return pack(base, buildLevels(base));
+  return packLevels(...finalLevels(openMesh(stored)));
 }
 
-/** `fromFull` holds the clusters of each level, from full detail to the root. */
-function pack(mesh: BaseMesh, fromFull: LodCluster[][]): PackedMesh {
-  const levels = fromFull.toReversed();
-  const clusters = ([] as LodCluster[]).concat(...levels);
+/** The mesh as its levels need it, and those from the root. */
+export function finalLevels(base: BaseMesh): [BaseMesh, LodCluster[][]] {
+  if (!isWorthLevels(base)) return [base, quickLevels(base).toReversed()];
+  const mesh = smoothed(base);
+  return [mesh, buildLevels(mesh).toReversed()];
+}
 
-  const tree = buildTree(clusters);
-  const groupsAt = Directory.quads + clusters.length * Cluster.quads;
-  const offsetOf = new Map<LodSphere, number>();
-  for (const { parent } of clusters)
-    if (parent && !offsetOf.has(parent)) offsetOf.set(parent, groupsAt + offsetOf.size);
-  const groups = [...offsetOf.keys()];
-  const spheres = groups.concat(...tree);
-  const head = headScratch((groupsAt + spheres.length * LodBounds.quads) * 4);
-  const floats = new Float32Array(head.buffer);
+function isWorthLevels({ topology, indices }: BaseMesh): boolean {
+  return topology === 'triangles' && indices.length > MAX_PLAIN_TRIANGLES * 3;
+}
 
-  for (let height = 0, offset = groupsAt + groups.length; height < tree.length; offset += tree[height++].length) {
-    head[Directory.at.nodeOffsets + height] = offset;
-  }
-  spheres.forEach(({ center, radius, error }, i) => {
-    const at = (groupsAt + i) * LodBounds.words;
-    floats.set(center, at + LodBounds.at.center);
-    head[at + LodBounds.at.radiusAndError] = highHalfAbove(radius) | (highHalfAbove(error) << 16);
+/** `levels` start at the root. With `finer` ones below them, the result is the top of a paged mesh. */
+export function packLevels(mesh: BaseMesh, levels: LodCluster[][], finer: LevelSummary[] = []): PackedMesh {
+  const own = levels.map(summariseLevel);
+  const words = packClusters(mesh, levels, {
+    level: levels.length + finer.length - 1,
+    isPaged: finer.length > 0,
+    leadWords: levels.length * Level.words,
   });
-
-  const packer = new ClusterPacker(mesh, head, floats);
-  let at = Directory.words;
-  for (const [fromRoot, level] of levels.entries()) {
-    for (const { indices, source, parent } of level) {
-      packer.pack(indices, levels.length - 1 - fromRoot, at);
-      head[at + Cluster.at.source] = (source && offsetOf.get(source)) ?? 0;
-      head[at + Cluster.at.parent] = (parent && offsetOf.get(parent)) ?? 0;
-      at += Cluster.words;
-    }
-  }
-
-  const data = packer.data.finish();
-  const meshAt = levels.length * Level.words;
-  const words = new Uint32Array(meshAt + head.length + Math.ceil(data.length / 4) * 4);
-  writeLevels(levels, words);
-  words.set(head, meshAt);
-  words.set(data, meshAt + head.length);
-  const { center, radius } = groups.length > 0 ? enclose(groups, 0) : { center: [0, 0, 0], radius: 0 };
+  writeLevels(own, words);
+  // The root's source holds every other group.
+  const { source } = levels[0][0];
+  const { center, radius } = source ? enclose([source], 0) : { center: [0, 0, 0], radius: 0 };
   const box = boxAround(mesh.bounds);
   const summary = {
     center: box.center,
@@ -131,48 +113,55 @@ function pack(mesh: BaseMesh, fromFull: LodCluster[][]): PackedMesh {
     topology: mesh.topology,
     closed: mesh.closed,
     lodSphere: [...center, radius],
-    full: countsOf(fromFull[0]),
-    all: countsOf(clusters),
+    full: sumCounts([finer.at(-1) ?? own[own.length - 1]]),
+    all: sumCounts(own),
     levelCount: levels.length,
   };
   return { summary, words };
 }
 
-/** The nodes of each height from 1 that culling tests. A node holds the parents of its clusters. */
-function buildTree(clusters: LodCluster[]): LodSphere[][] {
-  const tree: LodSphere[][] = [];
-  for (let height = 1; height < treeHeight(clusters.length); height++) {
-    const below =
-      tree.at(-1) ?? clusters.map(({ parent, source }) => parent ?? { ...(source as LodSphere), error: Infinity });
-    const fan = height > 1 ? TREE_FAN : clustersUnder(1);
-    const nodes = Array.from({ length: Math.ceil(below.length / fan) }, (_, i) => below.slice(i * fan, (i + 1) * fan));
-    tree.push(nodes.map((children) => enclose(children, 0)));
+/** Lays clusters out as layout.ts has it, after `leadWords` of zeros. `level` is the first's. Only what is not paged gets a tree. */
+export function packClusters(
+  mesh: BaseMesh,
+  levels: LodCluster[][],
+  { level, isPaged, leadWords }: { level: number; isPaged: boolean; leadWords: number },
+): Uint32Array {
+  const clusters = ([] as LodCluster[]).concat(...levels);
+  const offsetOf = new Map<LodSphere | undefined, number>([[undefined, 0]]);
+  let end = Directory.quads + clusters.length * Cluster.quads;
+  const place = (group: LodSphere | undefined) => {
+    if (offsetOf.has(group)) return;
+    offsetOf.set(group, end);
+    end += LodBounds.quads + (isPaged ? Link.quads : 0);
+  };
+  for (const { parent } of clusters) place(parent);
+  for (const { source } of clusters) place(source);
+  const u32 = headScratch((end + (isPaged ? 0 : treeQuads(clusters.length))) * 4);
+  const head = { u32, f32: new Float32Array(u32.buffer) };
+  u32[Directory.at.isPaged] = Number(isPaged);
+  for (const [group, offset] of offsetOf) {
+    if (group) writeBounds(head, offset, group);
+    if (group && isPaged) u32[(offset + LodBounds.quads) * 4 + Link.at.page] = group.page;
   }
-  return tree;
-}
 
-function writeLevels(levels: LodCluster[][], words: Uint32Array): void {
-  const floats = new Float32Array(words.buffer);
-  let end = 0;
-  let least = Infinity;
-  for (const [i, level] of levels.entries()) {
-    for (const { source } of level) least = Math.min(least, source?.error ?? 0);
-    words[i * Level.words + Level.at.firstCluster] = end;
-    end += level.length;
-    words[i * Level.words + Level.at.endCluster] = end;
-    floats[i * Level.words + Level.at.leastError] = least;
+  const packer = new ClusterPacker(mesh, u32, head.f32, indexCount(clusters));
+  let at = Directory.words;
+  for (const [depth, own] of levels.entries()) {
+    for (const { indices, source, parent } of own) {
+      packer.pack(indices, level - depth, at);
+      u32[at + Cluster.at.source] = offsetOf.get(source) as number;
+      u32[at + Cluster.at.parent] = offsetOf.get(parent) as number;
+      at += Cluster.words;
+    }
   }
-  for (let i = levels.length - 1, greatest = 0; i > 0; i--) {
-    for (const { parent } of levels[i]) greatest = Math.max(greatest, parent?.error ?? 0);
-    floats[i * Level.words + Level.at.greatestParentError] = greatest;
+  if (!isPaged && u32.length > end * 4) {
+    placeTree(head, 0, clusters.length, end);
+    fitTree(head, 0, clusters.length, [0, clusters.length]);
   }
-}
 
-function countsOf(clusters: LodCluster[]): Counts {
-  const counts = { clusters: clusters.length, runs: 0, triangles: 0 };
-  for (const { indices } of clusters) {
-    counts.runs += Math.ceil(indices.length / 3 / RUN_TRIANGLES);
-    counts.triangles += indices.length / 3;
-  }
-  return counts;
+  const data = packer.data.finish();
+  const words = new Uint32Array(leadWords + u32.length + Math.ceil(data.length / 4) * 4);
+  words.set(u32, leadWords);
+  words.set(data, leadWords + u32.length);
+  return words;
 }

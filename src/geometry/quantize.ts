@@ -45,6 +45,10 @@ export function highHalfAbove(value: number): number {
 
 /** The number that `highHalfAbove` stands for. */
 export function roundUpToHalf(value: number): number {
-  floatBits[0] = highHalfAbove(value) << 16;
+  return fromHighHalf(highHalfAbove(value));
+}
+
+export function fromHighHalf(bits: number): number {
+  floatBits[0] = bits << 16;
   return float[0];
 }

@@ -7,6 +7,7 @@ import { alignUp, mebibytes } from './sizes.js';
 const MIN_QUADS = 256;
 /** The GPU's copy has this much room to grow, and shrinks when it has three times that. */
 const GPU_SLACK = 1 / 32;
+const CEILING_GROWTH = 4;
 
 /**
  * Growable memory that the CPU writes and mirrors copy to the GPU, addressed in quads of 16 bytes. Write through `u32`,
@@ -16,6 +17,8 @@ export class Heap {
   u32 = new Uint32Array(MIN_QUADS * 4);
   i32 = new Int32Array(this.u32.buffer);
   f32 = new Float32Array(this.u32.buffer);
+  /** See `setCeiling`. */
+  ceiling = 0;
   /** How many quads the GPU holds. */
   private mirrored = 0;
   private flushedEnd = 0;
@@ -61,6 +64,19 @@ export class Heap {
     return () => this.reservations--;
   }
 
+  /** For a heap that will fill to about this size: the GPU's copy then grows to it in a few steps. 0 is none. */
+  setCeiling(quads: number): void {
+    this.ceiling = quads;
+    if (quads * 4 > this.u32.length) this.resize(quads * 1.25);
+  }
+
+  /** Moves a block down to `address`. */
+  move(block: { address: number; readonly quads: number }, address: number): void {
+    this.u32.copyWithin(address * 4, block.address * 4, (block.address + block.quads) * 4);
+    this.touch(address, block.quads);
+    block.address = address;
+  }
+
   free(address: number, quads: number): void {
     this.allocator.free(address, quads);
   }
@@ -76,9 +92,12 @@ export class Heap {
 
   /** Call in an open frame. The function that it returns brings a mirror of the quads from `start` to `end` up to date. */
   flush(): <T>(mirror: Mirror<T>, start?: number, end?: number) => T {
-    if (this.mirrored < Math.max(this.end, 1) || this.mirrored > this.rounded(this.end * (1 + 3 * GPU_SLACK))) {
-      this.mirrored = this.rounded(this.end * (1 + GPU_SLACK));
-      const isTooLong = this.reservations === 0 && this.u32.length > this.mirrored * 16;
+    const { end, ceiling } = this;
+    const isBelowCeiling = end <= ceiling;
+    const most = this.rounded(isBelowCeiling ? ceiling * (1 + GPU_SLACK) : end * (1 + 3 * GPU_SLACK));
+    if (this.mirrored < Math.max(end, 1) || this.mirrored > most) {
+      this.mirrored = this.rounded(isBelowCeiling ? Math.min(end * CEILING_GROWTH, ceiling) : end * (1 + GPU_SLACK));
+      const isTooLong = this.reservations === 0 && ceiling === 0 && this.u32.length > this.mirrored * 16;
       if (this.u32.length < this.mirrored * 4 || isTooLong) this.resize(this.mirrored);
     }
     const ranges = this.dirty.take(this.end);

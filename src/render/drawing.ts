@@ -52,7 +52,7 @@ export abstract class Drawing {
     this.count = count;
     this.rows = [0, size.height];
 
-    const { chunks, textures, tables, geometry, spilledGeometry } = store.flush();
+    const { chunks, textures, tables, geometry, spilledGeometry, pages } = store.flush();
     const isPicture = plan.output === 'ids';
     const pyramid = memory.pyramidFor(isPicture ? size : { width: 1, height: 1 }, count);
     const buffer = (label: string, bytes: number, usage: number = BufferUsage.COPY_DST) =>
@@ -66,6 +66,7 @@ export abstract class Drawing {
       tables,
       geometry,
       spilledGeometry,
+      pages,
       atlas: textures.atlas,
       srgbAtlas: textures.srgbAtlas,
       atlasSampler: textures.atlasSampler,

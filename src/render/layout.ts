@@ -218,7 +218,7 @@ export const COUNTER_WORDS = Counter.HARDWARE_RUNS + 2 * ORDER_GROUPS * scene.BI
 
 const FEATURES = [
   // Of the geometry and the adapter.
-  ...(['WIDENING', 'SPILL', 'POSES', 'RAW', 'SOFTWARE', 'HARDWARE'] as const),
+  ...(['WIDENING', 'SPILL', 'POSES', 'RAW', 'PAGES', 'SOFTWARE', 'HARDWARE'] as const),
   // Of the materials.
   ...(['TEXTURES', 'MASKS', 'NORMAL_MAPS', 'LAYERS'] as const),
   ...(['SPECULAR', 'CLEARCOAT', 'SHEEN', 'TRANSMISSION', 'IRIDESCENCE', 'ANISOTROPY'] as const),

@@ -44,9 +44,10 @@ export function layOutLists(store: SceneStore, plan: Plan, size: Size) {
   const pixels = size.width * size.height;
   const instances = Math.min(store.instances.end, CHUNK_INSTANCES);
   // Each instance's root always has room.
-  const { clusters, runs: mostRuns } = plan.lodError > 0 ? store.totals.all : store.totals.full;
+  const hasCut = plan.lodError > 0 || !store.pages.pager.isComplete;
+  const { clusters, runs: mostRuns } = hasCut ? store.totals.all : store.totals.full;
   const room = Math.min(plan.maxClusters, clusters - store.totals.roughClusters + MAX_ROUGH_CLUSTERS);
-  const slots = plan.lodError > 0 ? Math.min(clusters, Math.max(room, instances)) : clusters;
+  const slots = hasCut ? Math.min(clusters, Math.max(room, instances)) : clusters;
   const runs = Math.min(mostRuns, (slots * MAX_CLUSTER_TRIANGLES) / RUN_TRIANGLES);
   // A range of n clusters makes n / size items and at most two more, and reaches a height only if n is past its size.
   const itemsAt = (height: number) =>

@@ -19,6 +19,7 @@ const BUFFERS = {
   counters: 'array<array<atomic<u32>, COUNTER_WORDS>>',
   objects: 'array<Object>',
   lists: 'array<u32>',
+  pages: 'array<atomic<u32>>',
   indices: 'array<u32>',
   survivors: 'array<u32>',
   /** For each pixel: a triangle's id, then the bits of its depth. Depth is reversed, and 0 is empty. */

@@ -28,6 +28,7 @@ export function placeholders(gpu: Gpu): Bindings {
   return {
     ...bindings,
     gathered: resources.buffer({ label: 'no gathered', size: 16, usage: BufferUsage.STORAGE }),
+    pages: resources.buffer({ label: 'no pages', size: 16, usage: BufferUsage.STORAGE }),
     albedos: albedos(gpu),
     smoothSampler: gpu.once(smoothSampler),
     backdropSampler: device.createSampler({ label: 'backdrop', ...filters }),

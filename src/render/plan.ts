@@ -82,6 +82,7 @@ function featuresFor(store: SceneStore, { settings, lighting, isComposited }: Br
     WIDENING: needs.widening,
     POSES: needs.poses,
     RAW: needs.raw,
+    PAGES: store.pages.hasPages,
     SPECULAR: needs.specular,
     CLEARCOAT: needs.clearcoat,
     SHEEN: needs.sheen,
@@ -111,7 +112,9 @@ export function planFor(store: SceneStore, brief: Brief, tuning: Tuning): Plan {
   const counting = settings.debug === 'overdraw';
   // Only the compute rasteriser can count fragments, or draw its runs again from another camera.
   const forced = counting || settings.freezeCulling;
-  const byGpu = settings.encode === 'gpu';
+  // The CPU draws full detail, and so only once all of that is resident.
+  const encode = store.pages.pager.isComplete ? settings.encode : 'gpu';
+  const byGpu = encode === 'gpu';
   const chosen = byGpu ? { auto: tuning.splitPixels, hardware: 0, compute: Infinity }[settings.raster] : 0;
   const splitPixels = forced ? Infinity : chosen;
   const features =
@@ -127,7 +130,7 @@ export function planFor(store: SceneStore, brief: Brief, tuning: Tuning): Plan {
     output: 'ids',
     stateMask: features & Feature.LAYERS ? State.SHEER : 0,
     stateValue: 0,
-    encode: forced ? 'gpu' : settings.encode,
+    encode: forced ? 'gpu' : encode,
     counting,
     maxClusters: settings.maxClusters,
     lodError: byGpu ? settings.lodError : 0,

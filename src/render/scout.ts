@@ -15,7 +15,7 @@ export class Scout {
   isDone(shot: Shot): boolean {
     const { last, store } = this;
     if (!store.streaming.isActive) return true;
-    return !!last?.isDone && last.version === store.heaps.version && !store.streaming.isDue && this.isStill(shot);
+    return !!last?.isDone && last.version === store.heaps.version && !store.isChanging && this.isStill(shot);
   }
 
   /** Whether nothing but pages has changed since the last frame. */

@@ -276,12 +276,15 @@ export class View {
       this.lastFrame = { recorder };
       return undefined;
     }
+    const { store } = this.scene;
+    store.takePages();
     const { plan, shot, memory, progress, scout } = this;
     const isScouting = !scout.isDone(shot);
     const steps = isScouting ? progress.scoutingSteps(plan, shot, scout.start(shot)) : progress.nextSteps(plan, shot);
+    if (isScouting && shot.settings.encode !== 'gpu') store.streaming.wantAll(store.pages);
     if (steps[0].kind === 'show' && surface.isPrivate && this.isShown) {
       // No flush follows, which is what lets an idle copy go.
-      this.scene.store.past.update(false);
+      store.past.update(false);
       return undefined;
     }
     // Nobody draws the host's colour anew between the frames of `refine`, so only the last may go over it.
@@ -291,7 +294,7 @@ export class View {
       (isScouting || !progress.isThrough(plan, shot))
     );
     this.isOwnFrame = false;
-    return { view: this, store: this.scene.store, memory, plan, shot, steps, composites };
+    return { view: this, store, memory, plan, shot, steps, composites };
   }
 
   private forgetPicture(): void {

@@ -1,9 +1,11 @@
 import { invalid } from '../check.js';
 import type { Vec3 } from '../geometry/bounds.js';
 import { Level, treeHeight } from '../geometry/layout.js';
+import { addCounts } from '../geometry/lod/summary.js';
 import type { MeshData } from '../geometry/mesh-data.js';
-import { type Counts, type FirstMesh, type MeshSummary, type PackedMesh, packMesh } from '../geometry/pack.js';
+import { type FirstMesh, type MeshSummary, type PackedMesh, packMesh } from '../geometry/pack.js';
 import { Mesh as MeshRecord, State } from './layout.js';
+import type { ModelPages } from './paging/model-pages.js';
 import { Shared } from './shared.js';
 import type { SceneStore } from './store.js';
 
@@ -16,7 +18,7 @@ const TOO_FAR_FOR_SETS =
   'Instances cannot draw a mesh that lies far from its own origin: move its positions near that, and the offset into the transforms';
 
 /** Where a packed mesh's two parts are: its levels in `tables`, and the rest in `geometry`. */
-interface Placement {
+export interface Placement {
   summary: MeshSummary;
   levels: number;
   address: number;
@@ -35,6 +37,8 @@ export class Mesh extends Shared {
   readonly deformation: { address: number; jointCount: number; targetCount: number } | undefined;
   /** @internal What its stored positions are relative to, if they were far out. Only nodes and crowds allow for it. */
   origin: Vec3 | undefined;
+  /** @internal Of its model, if it is paged. */
+  pages: ModelPages | undefined;
   private readonly recordQuads: number;
 
   /** @internal */
@@ -105,7 +109,13 @@ export class Mesh extends Shared {
   /** @internal */
   takeLevels(packed: PackedMesh, isRough = false): void {
     const placement = this.upload(packed, isRough);
-    this.leave();
+    this.pages?.release(this);
+    this.replace(placement);
+  }
+
+  /** @internal Frees the placement that it had, unless that is `kept`. */
+  replace(placement: Placement, kept?: Placement): void {
+    this.leave(this.placement !== kept);
     this.placement = placement;
     this.enter();
   }
@@ -128,21 +138,19 @@ export class Mesh extends Shared {
     super.addUsers(count);
   }
 
-  /** @internal Moves the mesh's words down to `address`, which is at or below where they are. */
-  moveTo(address: number): void {
-    const { geometry, tables } = this.store;
-    const { address: from, quads } = this.placement;
-    geometry.u32.copyWithin(address * 4, from * 4, (from + quads) * 4);
-    geometry.touch(address, quads);
-    this.placement.address = address;
-    tables.u32[this.address * 4 + MeshRecord.at.geometry] = address;
+  /** @internal See `Tenant`. */
+  follow(): void {
+    const { tables, pages } = this.store;
+    tables.u32[this.address * 4 + MeshRecord.at.geometry] = this.placement.address;
     tables.touch(this.address, MeshRecord.quads);
+    pages.open.get(this)?.follow();
     this.store.drawVersion++;
   }
 
   /** @internal */
   protected free(): void {
-    this.leave();
+    this.pages?.release(this);
+    this.leave(true);
     this.store.meshes.delete(this.address);
     this.store.tables.free(this.address, this.recordQuads);
   }
@@ -182,13 +190,14 @@ export class Mesh extends Shared {
     this.register(1);
   }
 
-  private leave(): void {
+  private leave(frees: boolean): void {
     const { geometry, tables, lodQueue } = this.store;
     const { summary, levels, address, quads } = this.placement;
     lodQueue.cancel(this);
+    this.register(-1);
+    if (!frees) return;
     geometry.free(address, quads);
     tables.free(levels, summary.levelCount * Level.quads);
-    this.register(-1);
   }
 
   private register(sign: number): void {
@@ -209,10 +218,4 @@ export class Mesh extends Shared {
 
 function geometryQuads({ words, summary, unwrittenQuads = 0 }: PackedMesh): number {
   return unwrittenQuads + words.length / 4 - summary.levelCount * Level.quads;
-}
-
-function addCounts(total: Counts, counts: Counts, times: number): void {
-  total.clusters += counts.clusters * times;
-  total.runs += counts.runs * times;
-  total.triangles += counts.triangles * times;
 }

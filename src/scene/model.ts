@@ -25,6 +25,7 @@ import { ModelVariants } from './model-variants.js';
 import { handleOf, SceneNode } from './node.js';
 import type { HeldNode } from './node-table.js';
 import { changeStates, stateFrom } from './object-state.js';
+import { ModelPages, type PageSource } from './paging/model-pages.js';
 import type { SceneStore } from './store.js';
 import { Texture } from './textures/texture.js';
 
@@ -34,6 +35,8 @@ const MATERIALS_PER_STEP = 256;
 export interface DecodedModel extends Omit<ModelData, 'meshCount' | 'images'> {
   meshes: FirstMesh[];
   images: Image[];
+  /** Of those meshes that are only tops. */
+  pages: PageSource;
 }
 
 /** A loaded file in a scene. Made by `scene.load`. */
@@ -54,6 +57,7 @@ export class Model extends Animated {
   private readonly heldCameras: [HeldNode, CameraData][] = [];
   private madeRig: Rig | undefined;
   private pose: ModelPose | undefined;
+  private pages: ModelPages | undefined;
 
   /** @internal It is empty, and no part of the scene, until `build` has ended. */
   constructor(
@@ -71,13 +75,19 @@ export class Model extends Animated {
   }
 
   /** @internal Frames can come between its steps, and one step shows it all. If they end early, dispose of it. */
-  *build({ textures, images, meshes, materials, animations }: DecodedModel, parent?: SceneNode): Generator<void> {
+  *build(
+    { textures, images, meshes, pages, materials, animations }: DecodedModel,
+    parent?: SceneNode,
+  ): Generator<void> {
     const { store } = this;
     for (const { image, options } of textures) {
       this.textures.push(new Texture(store, images[image], options));
       yield;
     }
+    this.pages = pages.entries.length > 0 ? new ModelPages(store, pages, this.meshes) : undefined;
+    yield* this.pages?.start(meshes) ?? [];
     yield* Mesh.makeAll(store, meshes, this.meshes);
+    yield* this.pages?.finish() ?? [];
     yield* this.nodes.place(SceneNode.indexIn(store, this.root));
     if (animations.length > 0) {
       this.madeRig = new Rig(store, this.data);
@@ -156,6 +166,8 @@ export class Model extends Animated {
     this.root.remove();
     this.madeRig?.dispose();
     for (const list of [this.meshes, this.materials, this.textures]) for (const item of list) item.dispose();
+    this.pages?.release();
+    this.pages = undefined;
   }
 
   /** @internal */

@@ -15,6 +15,7 @@ import type { Material } from './material.js';
 import type { MaterialShader } from './material-shader.js';
 import type { Mesh } from './mesh.js';
 import { NodeTable } from './node-table.js';
+import { GeometryMemory, type Tenant } from './paging/geometry-memory.js';
 import { Streaming } from './paging/streaming.js';
 import { Past } from './past.js';
 import { Spaces } from './spaces.js';
@@ -43,6 +44,7 @@ export class SceneStore {
   readonly compiler: Compiler;
   readonly past: Past;
   readonly streaming: Streaming;
+  readonly pages: GeometryMemory;
   readonly updaters = new Set<Updater>();
   readonly environments = new Set<EnvironmentMaps>();
   /** While it is above 0, updaters that would run in every frame run only as the time moves. */
@@ -87,6 +89,8 @@ export class SceneStore {
   /** Changes whenever a list of one draw for each object would. */
   drawVersion = 0;
   private pagedIn: Recorder | undefined;
+  /** Whether all that waits for the next flush is pages. */
+  private isOnlyPaged = false;
   private readonly lifetime = new AbortController();
 
   constructor(
@@ -98,6 +102,8 @@ export class SceneStore {
     this.tables = this.heaps.tables;
     this.geometry = this.heaps.geometry;
     this.streaming = new Streaming(gpu, onError);
+    this.pages = new GeometryMemory(gpu, this.geometry, this.streaming.onFailure);
+    this.streaming.memories.push(this.pages);
     this.atlas = new Atlas(gpu);
     this.spaces = new Spaces(this.tables);
     this.instances = new InstanceTable(this, this.heaps.instances);
@@ -124,7 +130,7 @@ export class SceneStore {
 
   /** Whether the next flush will change anything. */
   get isChanging(): boolean {
-    return this.isEdited || this.streaming.isDue;
+    return this.isEdited || this.heaps.changed || this.streaming.isDue;
   }
 
   /** The same, apart from pages. */
@@ -132,7 +138,7 @@ export class SceneStore {
     this.spaces.update();
     this.states.update();
     for (const updater of this.updaters) if (updater.isDue) return true;
-    return this.heaps.changed || this.isWasteful;
+    return !this.isOnlyPaged && (this.heaps.changed || this.isWasteful);
   }
 
   /** Lets what runs in every frame run once more, and then not until the function that it returns is called. */
@@ -148,20 +154,31 @@ export class SceneStore {
     return this.geometry.allocate(quads, cleared);
   }
 
-  /** Records the upload of what has changed, and the passes that write the scene, in the open frame. */
-  flush(): SceneBindings {
-    const { streaming } = this;
-    if (this.isEdited) {
+  /** Installs the pages that have arrived, once in a frame. Call before a view is planned, since they change the totals. */
+  takePages(): void {
+    const { streaming, gpu } = this;
+    if (this.pagedIn === gpu.recorder) return;
+    this.pagedIn = gpu.recorder;
+    const { isEdited } = this;
+    if (isEdited) {
       streaming.age();
       streaming.share();
     }
-    if (this.isWasteful) this.compactGeometry(this.holds > 0 ? Infinity : MOVED_QUADS_PER_FRAME);
-    // Views that are recorded later in the frame must find the pages that the first did.
-    if (this.pagedIn !== this.gpu.recorder) streaming.flush(this.holds === 0);
-    this.pagedIn = this.gpu.recorder;
+    streaming.flush(this.holds === 0);
+    this.pages.link();
+    this.isOnlyPaged = !isEdited && this.heaps.changed;
+  }
+
+  /** Records the upload of what has changed, and the passes that write the scene, in the open frame. */
+  flush(): SceneBindings {
+    this.spaces.update();
+    // Between the frames of a slow compaction, evictions would make new holes below it.
+    if (this.isWasteful) this.compactGeometry(this.holds > 0 || this.pages.hasPages ? Infinity : MOVED_QUADS_PER_FRAME);
+    this.pages.link();
+    this.isOnlyPaged = false;
     this.past.update(this.isEdited);
     const buffers = this.heaps.flush();
-    const scene = { ...buffers, textures: this.atlas.flush(buffers.tables) };
+    const scene = { ...buffers, textures: this.atlas.flush(buffers.tables), pages: this.pages.flush() };
     for (const updater of this.updaters) {
       if (!updater.isDue) continue;
       updater.update(scene);
@@ -174,6 +191,7 @@ export class SceneStore {
     this.lifetime.abort(new DrawlessError('disposed', 'The scene was disposed'));
     for (const updater of this.updaters) updater.dispose();
     this.streaming.dispose();
+    this.pages.dispose();
     this.heaps.dispose();
     this.atlas.dispose();
     this.lights.dispose();
@@ -184,22 +202,26 @@ export class SceneStore {
   /** Meshes move when their levels of detail arrive, and leave holes that the next, larger ones seldom fit. */
   private get isWasteful(): boolean {
     const { wasted, end } = this.geometry.allocator;
+    // Pages fill holes by themselves, for as long as they stay under the ceiling.
+    if (end <= this.geometry.ceiling) return false;
     return this.lodQueue.pending === 0 && wasted > Math.max(end * MAX_WASTE, MIN_WASTE_QUADS);
   }
 
-  /** Moves meshes down, the lowest first, until it has moved `budget` quads. */
+  /** Moves meshes and pages down, the lowest first, until it has moved `budget` quads. */
   private compactGeometry(budget = Infinity): void {
     const { allocator } = this.geometry;
     allocator.reset(allocator.end);
     let end = 0;
     let moved = 0;
-    for (const mesh of [...this.meshes.values()].sort((a, b) => a.placement.address - b.placement.address)) {
-      const { address, quads } = mesh.placement;
+    const tenants: Tenant[] = [...this.meshes.values(), ...this.pages.tenants];
+    for (const tenant of tenants.sort((a, b) => a.placement.address - b.placement.address)) {
+      const { address, quads } = tenant.placement;
       if (address > end && moved < budget) {
-        mesh.moveTo(end);
+        this.geometry.move(tenant.placement, end);
+        tenant.follow();
         moved += quads;
       } else if (address > end) allocator.free(end, address - end);
-      end = mesh.placement.address + quads;
+      end = tenant.placement.address + quads;
     }
     if (end < allocator.end) allocator.free(end, allocator.end - end);
   }

@@ -6,6 +6,7 @@ import type { AtlasBindings } from './textures/atlas.js';
 
 export interface SceneBindings extends SceneBuffers {
   textures: AtlasBindings;
+  pages: GPUBuffer | undefined;
 }
 
 interface Disposable {

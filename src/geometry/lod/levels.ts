@@ -11,6 +11,7 @@ import { partition } from './partition.js';
 import { extractPatch, Hold, type Patch, type Surface } from './patch.js';
 import { cluster, simplify } from './simplify.js';
 import { clusterOf, enclose, type LodCluster, type LodSphere, sphereAround } from './spheres.js';
+import { thinPoints } from './thin-points.js';
 
 /** Levels go on until there are this few triangles, so that a distant instance costs next to nothing. */
 const ROOT_TRIANGLES = 16;
@@ -22,24 +23,7 @@ const MIN_PROGRESS = 0.9;
 
 /** The clusters of each level, from full detail to a single root. Moved vertices are added to the mesh's. */
 export function buildLevels(mesh: BaseMesh): LodCluster[][] {
-  const levels = [fullDetail(mesh)];
-  const isHeavy =
-    levels[0].length > DENSE_CLUSTERS ||
-    mesh.vertices.count > (mesh.indices.length / 3) * CREASED_VERTICES_PER_TRIANGLE;
-  let surface = surveySurface(mesh, mesh.indices);
-  for (let level = levels[0]; indexCount(level) > ROOT_TRIANGLES * 3 && levels.length < MAX_LEVELS - 1; ) {
-    const next = reduce(mesh, surface, level, levels.length === 1 && isHeavy ? 1 / 4 : 1 / 2);
-    if (indexCount(next) > indexCount(level) * MIN_PROGRESS) {
-      for (const each of level) each.parent = undefined;
-      break;
-    }
-    if (mesh.vertices.count > surface.places.length) {
-      surface = surveySurface(mesh, concatenate(next.map(({ indices }) => indices)));
-    }
-    levels.push(next);
-    level = next;
-  }
-  return withRoot(mesh, levels);
+  return withRoot(mesh, addLevels(mesh, [fullDetail(mesh)], MAX_LEVELS - 1));
 }
 
 /** Full detail under a rough root, which is all that a frame needs to stay within its lists. */
@@ -47,21 +31,57 @@ export function quickLevels(mesh: BaseMesh): LodCluster[][] {
   return withRoot(mesh, [fullDetail(mesh)]);
 }
 
-function fullDetail(mesh: BaseMesh): LodCluster[] {
+/** Adds to one level until there are `most`, or no more is gained. Open vertices for which `isBorder` holds never move. */
+export function addLevels(
+  mesh: BaseMesh,
+  levels: LodCluster[][],
+  most: number,
+  isBorder?: (vertex: number) => boolean,
+): LodCluster[][] {
+  const isHeavy =
+    !levels[0][0].source &&
+    (levels[0].length > DENSE_CLUSTERS ||
+      mesh.vertices.count > (mesh.indices.length / 3) * CREASED_VERTICES_PER_TRIANGLE);
+  let surface = mesh.topology === 'triangles' && surveySurface(mesh, mesh.indices, isBorder);
+  for (
+    let level = levels[0];
+    mesh.topology !== 'lines' && indexCount(level) > ROOT_TRIANGLES * 3 && levels.length < most;
+  ) {
+    const next = surface
+      ? reduce(mesh, surface, level, levels.length === 1 && isHeavy ? 1 / 4 : 1 / 2)
+      : thinPoints(mesh, level);
+    if (indexCount(next) > indexCount(level) * MIN_PROGRESS) {
+      for (const each of level) each.parent = undefined;
+      break;
+    }
+    if (surface && mesh.vertices.count > surface.places.length) {
+      surface = surveySurface(mesh, concatenate(next.map(({ indices }) => indices)), isBorder);
+    }
+    levels.push(next);
+    level = next;
+  }
+  return levels;
+}
+
+export function fullDetail(mesh: BaseMesh): LodCluster[] {
   return clustersOf(mesh).map((indices) => clusterOf(indices));
 }
 
-function indexCount(level: LodCluster[]): number {
+export function indexCount(level: LodCluster[]): number {
   return level.reduce((sum, { indices }) => sum + indices.length, 0);
 }
 
 /** Puts one cluster above the last level, if that has several. */
-function withRoot(mesh: BaseMesh, levels: LodCluster[][]): LodCluster[][] {
-  const { vertices, topology } = mesh;
+export function withRoot(mesh: BaseMesh, levels: LodCluster[][]): LodCluster[][] {
   const top = levels[levels.length - 1];
-  if (top.length === 1) return levels;
-  const all = levels.length === 1 ? mesh.indices : concatenate(top.map(({ indices }) => indices));
-  const around = sphereAround(vertices, levels.length === 1 ? undefined : all);
+  return top.length === 1 ? levels : [...levels, [roughRoot(mesh, top)]];
+}
+
+export function roughRoot(mesh: BaseMesh, top: LodCluster[]): LodCluster {
+  const { vertices, topology } = mesh;
+  const isFull = !top[0].source;
+  const all = isFull ? mesh.indices : concatenate(top.map(({ indices }) => indices));
+  const around = sphereAround(vertices, isFull ? undefined : all);
   const indices =
     topology === 'triangles'
       ? cluster(
@@ -78,17 +98,21 @@ function withRoot(mesh: BaseMesh, levels: LodCluster[][]): LodCluster[][] {
   // Nothing vouches for its looks, so it shows only as a speck, or when a frame's lists are full.
   const source = enclose([around, ...top.flatMap((each) => each.source ?? [])], around.radius);
   for (const each of top) each.parent = source;
-  return [...levels, [clusterOf(indices, source)]];
+  return clusterOf(indices, source);
 }
 
-function surveySurface({ vertices, facetErrors }: BaseMesh, indices: Uint32Array): Surface {
+function surveySurface(
+  { vertices, facetErrors }: BaseMesh,
+  indices: Uint32Array,
+  isBorder?: (vertex: number) => boolean,
+): Surface {
   const { words, count, stride, attributes } = vertices;
   const places = placesOf(vertices);
   const holds = new Uint8Array(count);
   const open = openPlaces(indices, places);
   const firstPainted = columnsOf(attributes).find(({ name }) => name !== 'NORMAL' && name !== 'TANGENT')?.at ?? stride;
   for (let vertex = 0; vertex < count; vertex++) {
-    if (open[vertex] !== 0) holds[vertex] |= Hold.OPEN;
+    if (open[vertex] !== 0) holds[vertex] |= isBorder?.(vertex) ? Hold.BORDER | Hold.SHARED : Hold.OPEN;
     for (let i = firstPainted; i < stride; i++) {
       if (words[vertex * stride + i] !== words[places[vertex] * stride + i]) holds[places[vertex]] |= Hold.SEAM;
     }
@@ -134,7 +158,7 @@ function holdSharedPlaces({ places, holds }: Surface, groups: Uint32Array[]): vo
   groups.forEach((indices, group) => {
     for (let i = 0; i < indices.length; i++) {
       const place = places[indices[i]];
-      if (owners[place] < 0) holds[place] &= ~Hold.SHARED;
+      if (owners[place] < 0 && !(holds[place] & Hold.BORDER)) holds[place] &= ~Hold.SHARED;
       else if (owners[place] !== group) holds[place] |= Hold.SHARED;
       owners[place] = group;
     }

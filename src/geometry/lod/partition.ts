@@ -17,19 +17,10 @@ interface Group {
  * Gathers clusters into groups with short borders, listed in an order that keeps neighbours near. Borders that were
  * locked at the last level have the most vertices, so they end up inside a group, and are simplified next.
  */
-export function partition(
-  clusters: readonly Uint32Array[],
-  { floats, stride }: Vertices,
-  places: Uint32Array,
-): number[][] {
+export function partition(clusters: readonly Uint32Array[], vertices: Vertices, places: Uint32Array): number[][] {
   if (clusters.length <= MAX_GROUP_CLUSTERS) return [[...clusters.keys()]];
-  // Any corner places a cluster well enough to order it.
-  const corners = Float32Array.from(
-    { length: clusters.length * 3 },
-    (_, i) => floats[clusters[Math.floor(i / 3)][0] * stride + (i % 3)],
-  );
   const linked = link(clusters, places);
-  let groups = Array.from(curveOrder(corners, 3), (i) => linked[i]);
+  let groups = Array.from(clusterOrder(clusters, vertices), (i) => linked[i]);
   for (let size = 1; size < GROUP_CLUSTERS; size++) {
     for (const group of groups) if (group.members.length === size) joinBestNeighbour(group);
     groups = groups.filter(({ members }) => members.length > 0);
@@ -44,6 +35,15 @@ export function partition(
     if (isLoose && result.at(-1) === members) loose = members;
   }
   return result;
+}
+
+/** The clusters' indices, along a curve through space. Any corner places a cluster well enough for that. */
+export function clusterOrder(clusters: readonly Uint32Array[], { floats, stride }: Vertices): Uint32Array {
+  const corners = Float32Array.from(
+    { length: clusters.length * 3 },
+    (_, i) => floats[clusters[Math.floor(i / 3)][0] * stride + (i % 3)],
+  );
+  return curveOrder(corners, 3);
 }
 
 function link(clusters: readonly Uint32Array[], places: Uint32Array): Group[] {

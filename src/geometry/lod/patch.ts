@@ -22,6 +22,8 @@ export const Hold = {
   OPEN: 2,
   /** Texture coordinates or colours jump there, so it may move only along the seam. */
   SEAM: 4,
+  /** Another tile may use it, so it is shared at every level. */
+  BORDER: 8,
 } as const;
 
 /** A group's triangles with vertices of their own, so that the work on it does not grow with the mesh. */

@@ -25,6 +25,13 @@ export function smoothed(mesh: BaseMesh): BaseMesh {
   return facetErrors ? { ...mesh, vertices: withNormals(vertices, places, normals), facetErrors } : mesh;
 }
 
+/** For the coarser levels of such a mesh, after a stage that dropped their normals. */
+export function smoothedAgain(mesh: BaseMesh): BaseMesh {
+  const places = placesOf(mesh.vertices);
+  const vertices = withNormals(mesh.vertices, places, smoothNormals(mesh, places));
+  return { ...mesh, vertices, facetErrors: new Float32Array(vertices.count) };
+}
+
 const face = new Float64Array(3);
 
 /** For each place, the direction of the sum of its faces' normals, weighted by area. */

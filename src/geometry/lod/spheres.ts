@@ -8,6 +8,8 @@ export interface LodSphere {
   center: Vec3;
   radius: number;
   error: number;
+  /** In a paged mesh: its `Link`. */
+  page: number;
 }
 
 export interface LodCluster {
@@ -28,7 +30,7 @@ const GROWTH = 1.002;
 /** Around the listed vertices, or all. */
 export function sphereAround({ floats, stride, count }: Vertices, listed?: Uint32Array): LodSphere {
   const { center } = boxAround(boundsOf(floats.subarray(0, count * stride), stride, listed));
-  return { center, radius: radiusOf(center, floats, stride, listed ?? count), error: 0 };
+  return { center, radius: radiusOf(center, floats, stride, listed ?? count), error: 0, page: 0 };
 }
 
 /**
@@ -50,5 +52,5 @@ export function enclose(spheres: readonly LodSphere[], addedError: number): LodS
   }
   // The errors of successive levels are unrelated, so they add as squares. Never 0, which is full detail alone.
   const total = Math.max(Math.sqrt(error ** 2 + addedError ** 2), radius * 1e-7, 1e-30);
-  return { center, radius: roundUpToHalf(radius * GROWTH), error: roundUpToHalf(total * GROWTH) };
+  return { center, radius: roundUpToHalf(radius * GROWTH), error: roundUpToHalf(total * GROWTH), page: 0 };
 }

@@ -17,6 +17,7 @@ import lod from './lod.wgsl';
 import lodBounds from './lod-bounds.wgsl';
 import occlusion from './occlusion.wgsl';
 import orderGroups from './order-groups.wgsl';
+import pages from './pages.wgsl';
 import place from './place.wgsl';
 import queues from './queues.wgsl';
 import scan from './scan.wgsl';
@@ -56,9 +57,9 @@ export const selectGroups = definePass({
 export const selectClusters = definePass({
   label: 'cull clusters',
   reads: ['tables', ...GEOMETRY, 'objects', 'pyramid'],
-  writes: ['counters', 'lists'],
-  features: Feature.SPILL | Feature.POSES | Feature.RAW | Feature.SECTIONS,
-  sources: [...descending, slots, allocate, occlusion, orderGroups, selectClustersSource],
+  writes: ['counters', 'lists', 'pages'],
+  features: Feature.SPILL | Feature.POSES | Feature.RAW | Feature.SECTIONS | Feature.PAGES,
+  sources: [...descending, slots, allocate, occlusion, orderGroups, pages, selectClustersSource],
 });
 
 /** Starts on a chunk, with the counters from `clearFrom` on at zero. */

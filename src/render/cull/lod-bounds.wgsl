@@ -6,10 +6,14 @@ fn loadGroup(address: u32) -> Group {
   return Group(vec4f(bounds.center, radiusAndError.x), radiusAndError.y);
 }
 
-// Whether a group's simplified form, with its error times `slack`, is good enough from here.
-fn isGoodEnough(object: Object, group: Group, slack: f32) -> bool {
+fn boxOfGroup(object: Object, group: Group) -> Box {
+  return Box(object.relativeFromLocal, group.sphere.xyz, group.sphere.www + displacementBound(object), 0.0, object.state);
+}
+
+// A group's simplified form is good enough from here if its error is no more than this.
+fn allowedError(object: Object, group: Group) -> f32 {
   let option = coarsening();
-  if (option == ROOTS_ONLY) { return true; }
+  if (option == ROOTS_ONLY) { return 3e38; }
   var sphere = group.sphere;
   var stretch = 1.0;
   // A pose can take a group anywhere, so all are judged as the nearest could be.
@@ -19,5 +23,5 @@ fn isGoodEnough(object: Object, group: Group, slack: f32) -> bool {
     stretch = posed.stretch;
   }
   let allowed = allowedErrors(object.relativeFromLocal, sphere).x;
-  return group.error * slack <= allowedStored(allowed, stretch, displacementBound(object))[option];
+  return allowedStored(allowed, stretch, displacementBound(object))[option];
 }

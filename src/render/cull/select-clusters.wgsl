@@ -14,11 +14,17 @@ fn facesAway(box: Box, cluster: Cluster) -> bool {
   return dot(localSight, normalize(cone.xyz)) > cone.w * (length(localSight) + radius) + radius;
 }
 
-// A group is tested by the same code as a source and as a parent, so exactly one of its two forms is drawn.
+// A group is tested by the same code as a source and as a parent, so exactly one of its two forms is drawn. The
+// coarser one stands in for clusters that are missing.
 fn isInCut(object: Object, cluster: Cluster) -> bool {
   var offsets = vec2u(cluster.parent, cluster.source);
   for (var side = 0u; side < 2u; side++) {
-    if (offsets.x != 0u && isGoodEnough(object, loadGroup(geometryOf(object) + offsets.x), 1.0) == (side == 0u)) { return false; }
+    if (offsets.x != 0u) {
+      let address = geometryOf(object) + offsets.x;
+      let group = loadGroup(address);
+      let isCoarse = group.error <= allowedError(object, group) || (side == 1u && isPaged(object) && isMissing(pageBelow(address)));
+      if (isCoarse == (side == 0u)) { return false; }
+    }
     offsets = offsets.yx;
   }
   return true;
@@ -58,7 +64,8 @@ fn boxOfCluster(object: Object, cluster: Cluster) -> Box {
 fn selectCluster(selection: ptr<function, Selection>, object: Object, batch: Item, place: u32) -> u32 {
   let cluster = clusterOf(object, batch.first + place);
   let isLone = batch.end == 1u;
-  if ((WITH_RAW && triangleCount(cluster) == 0u) || (!isLone && !isInCut(object, cluster))) { return 0u; }
+  if (((WITH_RAW || WITH_PAGES) && triangleCount(cluster) == 0u) || (!isLone && !isInCut(object, cluster))) { return 0u; }
+  if (isPaged(object)) { askForPages(object, cluster); }
   // A root that stands alone has passed all tests as an instance, and a deformed cluster is known only to be within
   // its instance. Only the choice of rasteriser needs their size.
   let isTested = !isLone && !isDeformed(object);

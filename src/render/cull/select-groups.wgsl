@@ -9,8 +9,8 @@ fn selectChild(item: Item, height: u32, child: u32) {
   let object = objects[item.object];
   let mesh = geometryOf(object);
   let group = loadGroup(mesh + loadDirectory(mesh).nodeOffsets[height - 1u] + node);
-  if (isGoodEnough(object, group, LOD_SLACK)) { return; }
-  let box = Box(object.relativeFromLocal, group.sphere.xyz, group.sphere.www + displacementBound(object), 0.0, object.state);
+  if (group.error * LOD_SLACK <= allowedError(object, group)) { return; }
+  let box = boxOfGroup(object, group);
   if (view.culling == 0u || isDeformed(object) || isInFrustum(toClip(box, view.clipFromRelative))) { enqueue(height, range); }
 }
 

@@ -1,4 +1,4 @@
-import { Cluster, Directory, Level, LodBounds } from '../../geometry/layout.js';
+import { Cluster, Directory, Level, Link, LodBounds } from '../../geometry/layout.js';
 import library from '../../scene/code/library.wgsl';
 import vertex from '../../scene/code/vertex.wgsl';
 import { Anchor, Instance, inTables, Joint, Material, Mesh, Physical, Pose, TextureSlot } from '../../scene/layout.js';
@@ -26,7 +26,7 @@ export const tableLoaders = [Anchor, Mesh, Pose, Joint, Level, Material, Physica
   .join('');
 
 export const geometrySources = [
-  ...[Directory, Cluster, LodBounds].map((record) => record.loaderFrom((at) => `geometryQuad(${at})`)),
+  ...[Directory, Cluster, LodBounds, Link].map((record) => record.loaderFrom((at) => `geometryQuad(${at})`)),
   tableLoaders,
   object,
   geometry,

@@ -114,6 +114,11 @@ export class Pager {
     this.hear(new Uint32Array(this.pages.length).fill(1), epoch);
   }
 
+  /** Installs a page that is at hand, if what it needs is resident and there is room as it is. */
+  offer(page: Page, data: unknown): void {
+    if (page.state === 'absent' && page.needs.every(({ state }) => state === 'resident')) this.install(page, data);
+  }
+
   /** Lets the pages that failed be asked for again. */
   forgive(): void {
     for (const page of this.failures.keys()) this.drop(page);
@@ -132,7 +137,8 @@ export class Pager {
     for (const page of [...this.arrived.keys()].sort(byRank)) {
       if (installed > maxBytes) break;
       if (page.needs.some(({ state }) => state === 'absent' || state === 'failed')) this.drop(page);
-      else if (page.needs.every(({ state }) => state === 'resident')) installed += this.install(page);
+      else if (page.needs.every(({ state }) => state === 'resident'))
+        installed += this.install(page, this.arrived.get(page));
     }
     this.plan();
   }
@@ -194,8 +200,7 @@ export class Pager {
   }
 
   /** Returns the bytes that it installed. */
-  private install(page: Page): number {
-    const data = this.arrived.get(page);
+  private install(page: Page, data: unknown): number {
     this.drop(page);
     for (const need of page.needs) need.dependents++;
     try {
