@@ -38,6 +38,7 @@ const TARGETS = {
     entryPoints: {
       index: 'src/node.ts',
       worker: 'src/platform/node/worker.ts',
+      bake: 'src/bake/index.ts',
       cli: 'src/cli/bin.ts',
       'cli-main': 'src/cli/main.ts',
     },

@@ -3,6 +3,7 @@ import { DEMOS } from '../demos/demos.js';
 import { messageOf } from '../errors.js';
 import { DEBUG_VIEWS, TONE_MAPS } from '../render/layout.js';
 import { ENCODINGS, MAX_SAMPLES, RASTERS } from '../render/settings.js';
+import { bake } from './bake.js';
 import { doctor } from './doctor.js';
 import { info } from './info.js';
 import { notify, print, printError } from './output.js';
@@ -116,6 +117,16 @@ program
     checkDemo(file, command);
     return view(file, options);
   });
+
+program
+  .command('bake')
+  .description('write a model as one file that streams; needs no GPU')
+  .argument('<file>', 'a model, or its URL')
+  .requiredOption('-o, --output <file.drawless>', 'where to write it', parse.bakedPath)
+  .option('--no-progress', 'show no progress bar')
+  .option(...EXTERNAL_OPTION)
+  .option(...JSON_OPTION)
+  .action(bake);
 
 program
   .command('info')

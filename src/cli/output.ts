@@ -10,9 +10,9 @@ function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n]/gu, '\ufffd');
 }
 
-function write(descriptor: number, text: string): void {
+function write(descriptor: number, text: string, lead = ''): void {
   try {
-    writeSync(descriptor, printable(text));
+    writeSync(descriptor, lead + printable(text));
   } catch (error) {
     // A reader such as `head` may stop early.
     if ((error as NodeJS.ErrnoException).code !== 'EPIPE') throw error;
@@ -25,6 +25,11 @@ export function print(text: string): void {
 
 export function printError(text: string): void {
   write(CHILD_STDERR, text);
+}
+
+/** For a terminal, in place of the line that was last drawn so. */
+export function redrawLine(text: string, isTerminal: boolean): void {
+  write(CHILD_STDERR, isTerminal ? text : `${text}\n`, isTerminal ? '\r\x1b[K' : '');
 }
 
 export function notify(message: string): void {

@@ -33,6 +33,11 @@ export function background(text: string): number[] | 'environment' {
   return [...channels.map((hex) => linearFromSrgb(Number.parseInt(hex, 16) / 255)), 1];
 }
 
+export function bakedPath(text: string): string {
+  if (!/\.drawless$/i.test(text)) throw new InvalidArgumentError("A baked file's name must end in .drawless.");
+  return text;
+}
+
 export function pngPath(text: string): string {
   if (!/\.png$/i.test(text)) throw new InvalidArgumentError('The picture is a PNG, so its name must end in .png.');
   return text;

@@ -23,7 +23,7 @@ export interface MeshData {
 }
 
 const COMPONENTS = { normals: [3], tangents: [4], uv0: [2], uv1: [2], colors: [3, 4] } as const;
-const TOPOLOGIES = Object.keys(CORNERS) as Topology[];
+export const TOPOLOGIES = Object.keys(CORNERS) as Topology[];
 
 export interface CheckedMesh extends Record<keyof typeof COMPONENTS, Float32Array | undefined> {
   positions: Float32Array;

@@ -53,12 +53,17 @@ export interface FirstMesh {
   pagedLevels?: Uint32Array;
 }
 
+export type PreparedMesh = Pick<FirstMesh, 'deformation' | 'origin'> & {
+  mesh: CheckedMesh;
+  columns?: DeformationColumns;
+};
+
 /** Checks a mesh. One that is `far` out gets an origin, unless it deforms. */
 export function prepareMesh(
   data: MeshData,
   deforming?: DeformationData,
   far = data?.positions instanceof Float32Array ? Infinity : FAR_FOR_DOUBLES,
-): Pick<FirstMesh, 'deformation' | 'origin'> & { mesh: CheckedMesh; columns?: DeformationColumns } {
+): PreparedMesh {
   const { origin, positions } = (deforming ? undefined : recenter(data?.positions, far)) ?? {};
   const mesh = checkMesh(positions ? { ...data, positions } : data);
   if (deforming) return { mesh, ...packDeformation(mesh.positions, deforming) };
@@ -66,9 +71,12 @@ export function prepareMesh(
   return { mesh, origin };
 }
 
-/** Packs a mesh's full detail under a rough root. */
 export function packMesh(...given: Parameters<typeof prepareMesh>): FirstMesh {
-  const { mesh, columns, deformation, origin } = prepareMesh(...given);
+  return packPrepared(prepareMesh(...given));
+}
+
+/** Packs a mesh's full detail under a rough root. */
+export function packPrepared({ mesh, columns, deformation, origin }: PreparedMesh): FirstMesh {
   const base = buildBaseMesh(mesh, columns);
   return {
     packed: packLevels(base, quickLevels(base).toReversed()),

@@ -82,7 +82,7 @@ function readChunks(next: (start: number) => Promise<Uint8Array | undefined>, to
   };
 }
 
-function failToRead(error: unknown): never {
+export function failToRead(error: unknown): never {
   if (error instanceof DrawlessError) throw error;
   const cause = error instanceof Error && error.cause ? ` (${messageOf(error.cause)})` : '';
   throw new DrawlessError('unreadable-file', messageOf(error) + cause, { cause: error });

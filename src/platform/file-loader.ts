@@ -1,24 +1,19 @@
-import { invalid } from '../check.js';
 import { locateInFile } from '../errors.js';
+import { fromTable } from '../formats/baked/mesh-table.js';
+import { bundle, unbundle } from '../formats/bundle.js';
 import { imageFormat } from '../formats/images.js';
-import type { Image } from '../formats/model-data.js';
+import type { Image, ModelData } from '../formats/model-data.js';
 import type { Panorama } from '../formats/panorama.js';
-import type { FirstMesh, PackedMesh } from '../geometry/pack.js';
+import type { PackedMesh } from '../geometry/pack.js';
 import type { StoredMesh } from '../geometry/stored-mesh.js';
 import type { Loader, LoadOptions, Progress, Source } from '../scene/loader.js';
 import type { DecodedModel } from '../scene/model.js';
-import { bundle, unbundle } from './bundle.js';
-import { type Question, readPart, toBytes } from './bytes.js';
-import { FileSet } from './file-set.js';
-import { type Piece, restorePieces } from './long-lists.js';
+import { toBytes } from './bytes.js';
+import { ModelReader } from './model-reader.js';
 import type { Platform } from './platform.js';
-import type { ModelRequest } from './read-model.js';
 import { inSlices } from './slices.js';
-import type { News } from './tasks.js';
+import { isLocation, nameOf } from './sources.js';
 import { WorkerPool } from './worker-pool.js';
-
-/** A larger file will want all workers, which start while it is parsed. */
-const WARM_UP_BYTES = 4e6;
 
 /** Reads and decodes files in workers. */
 export class FileLoader implements Loader {
@@ -38,8 +33,6 @@ export class FileLoader implements Loader {
   }
 
   loadModel<T>(source: Source, options: LoadOptions, use: (model: DecodedModel) => T | Promise<T>): Promise<T> {
-    const { scene, allowExternal, baseUrl } = options;
-    const files = options.files === undefined ? undefined : new FileSet(options.files, source as string);
     // A callback that throws ends the load with its own error.
     const failing = new AbortController();
     const onProgress = (progress: Progress) => {
@@ -50,50 +43,17 @@ export class FileLoader implements Loader {
       }
     };
     const outer = AbortSignal.any([failing.signal, options.signal ?? failing.signal]);
+    const reader = new ModelReader(this.platform, this.pool, source, options, onProgress);
     return this.session(source, outer, async (signal, decodeImage) => {
-      const [given, place] = files ? [] : isLocation(source) ? [undefined, source] : [source, baseUrl];
-      const request: ModelRequest = {
-        ...(given instanceof Blob ? { asks: 'model' } : { bytes: given, asks: files && 'all' }),
-        url: place && this.platform.toUrl(place).href,
-        name: nameOf(source),
-        scene,
-        allowExternal,
-      };
-      const packing: Promise<FirstMesh[]>[] = [];
-      const pieces: Piece[] = [];
-      const onNews = (news: News) => {
-        if ('list' in news) {
-          pieces.push(news);
-          return;
-        }
-        if ('meshes' in news) {
-          const batch = this.pool.run('packMeshes', news.meshes, signal).then(unbundle);
-          // Its failure is heard below, unless reading fails too.
-          batch.catch(() => {});
-          packing.push(batch);
-          return;
-        }
-        const [done, total] = news.bytes;
-        if (done === total && total > WARM_UP_BYTES) this.pool.warmUp(outer);
-        onProgress({ stage: 'reading', done, total });
-      };
-      const onAsk = (question: Question) => files?.read(question) ?? readPart(given as Blob, question);
-      const data = await this.pool.run('readModel', request, signal, { onNews, onAsk });
-      restorePieces(data, pieces);
-      const total = data.meshCount + data.images.length;
-      let done = 0;
-      const count = <R>(result: R, items: number) => {
-        done += items;
-        if (!signal.aborted) onProgress({ stage: 'decoding', done, total });
-        return result;
-      };
-      const packed = packing.map((batch) => batch.then((meshes) => count(meshes, meshes.length)));
-      const decoding = data.images.map(async ({ label, bytes: encoded }) =>
-        count(await decodeImage(encoded).catch((error) => Promise.reject(locateInFile(label, error))), 1),
-      );
-      const [batches, images] = await Promise.all([Promise.all(packed), Promise.all(decoding)]);
+      const { data, geometry } = (await readUnbaked(reader, signal, outer)) ?? (await readBaked(reader, signal));
+      const decoding = data.images.map(async ({ label, bytes: encoded }) => {
+        const image = await decodeImage(encoded).catch((error) => Promise.reject(locateInFile(label, error)));
+        if (!signal.aborted) reader.count(1);
+        return image;
+      });
+      const [meshes, images] = await Promise.all([geometry, Promise.all(decoding)]);
       signal.throwIfAborted();
-      return use({ ...data, meshes: batches.flat(), images });
+      return use({ ...data, ...meshes, images });
     });
   }
 
@@ -165,13 +125,24 @@ export class FileLoader implements Loader {
   }
 }
 
-function isLocation(source: Source): source is string | URL {
-  return typeof source === 'string' || source instanceof URL;
+type Read = { data: ModelData; geometry: Promise<Pick<DecodedModel, 'meshes' | 'pages'>> };
+
+/** Its pages stay in memory. */
+async function readUnbaked(reader: ModelReader, signal: AbortSignal, outer: AbortSignal): Promise<Read | undefined> {
+  const read = await reader.read({ encodes: false, keep: (words) => words as Uint32Array }, signal, outer);
+  const geometry = read?.built.then(({ meshes, pages: entries }) => {
+    const words = entries.map(({ kept }) => kept);
+    return { meshes, pages: { entries, words, read: async (index: number) => words[index] } };
+  });
+  return read && geometry && { data: read.data, geometry };
 }
 
-function nameOf(source: Source): string {
-  if (isLocation(source)) return /^data:/.test(String(source)) ? 'The data URL' : String(source);
-  if (source instanceof File) return source.name;
-  if (source instanceof Uint8Array || source instanceof ArrayBuffer || source instanceof Blob) return 'The file';
-  throw invalid('source must be a path or URL, a Uint8Array, an ArrayBuffer or a Blob');
+async function readBaked(reader: ModelReader, signal: AbortSignal): Promise<Read> {
+  const { file, model } = await reader.readBaked(signal);
+  const reading = model.images.map(async ({ label, extent }) => ({
+    label,
+    bytes: await file.readChunk(extent, signal),
+  }));
+  const data = { ...model, images: await Promise.all(reading) };
+  return { data, geometry: Promise.resolve({ meshes: fromTable(model.meshes), pages: file.pagesOf(model) }) };
 }

@@ -29,9 +29,13 @@ export class FileSet {
     this.files = new Map(files);
   }
 
+  get modelFile(): Blob {
+    return this.files.get(this.model) as Blob;
+  }
+
   async read(question: Question): Promise<FilePart> {
     const { uri } = question;
-    return readPart(this.files.get(uri === undefined ? this.model : this.find(uri)) as Blob, question);
+    return readPart(uri === undefined ? this.modelFile : (this.files.get(this.find(uri)) as Blob), question);
   }
 
   private find(uri: string): string {

@@ -9,19 +9,21 @@ export interface Piece {
   items: unknown[];
 }
 
-function longListsOf({ nodes, shapes, materials }: ModelData): unknown[][] {
+type Lists = Pick<ModelData, 'nodes' | 'shapes' | 'materials'>;
+
+function longListsOf({ nodes, shapes, materials }: Lists): unknown[][] {
   return [nodes.names, nodes.extras, shapes, materials];
 }
 
 /** Leaves the model's long lists empty. */
-export function* takePieces(model: ModelData): Generator<Piece> {
+export function* takePieces(model: Lists): Generator<Piece> {
   for (const [list, items] of longListsOf(model).entries()) {
     for (let at = 0; at < items.length; at += PIECE_ITEMS) yield { list, items: items.slice(at, at + PIECE_ITEMS) };
     items.length = 0;
   }
 }
 
-export function restorePieces(model: ModelData, pieces: Piece[]): void {
+export function restorePieces(model: Lists, pieces: Piece[]): void {
   const lists = longListsOf(model);
   for (const { list, items } of pieces) lists[list].push(...items);
 }

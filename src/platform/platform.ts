@@ -1,6 +1,7 @@
 // The one seam between Node and the browser.
 import type { ByteStream } from '../formats/input.js';
 import type { Image } from '../formats/model-data.js';
+import type { ReadRange } from './ranges.js';
 
 /** `total` is 0 where it is not known. */
 export type OnBytes = (done: number, total: number) => void;
@@ -33,6 +34,8 @@ export interface OpenAdapter {
 
 export interface Platform {
   readonly read: ReadFile;
+  /** `onBytes` hears of a download of the whole file, where a server has no ranges. */
+  openRanges(url: URL, onBytes: OnBytes): ReadRange;
   readonly cores: number;
   openAdapter(): Promise<OpenAdapter>;
   toUrl(source: string | URL): URL;

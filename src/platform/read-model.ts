@@ -1,11 +1,11 @@
 // The task that reads a model's file, and the files that it refers to.
 import { DrawlessError, locate } from '../errors.js';
+import { MAGIC } from '../formats/baked/container.js';
 import { readGltf } from '../formats/gltf/read.js';
 import { type ByteStream, Input, type OpenUri, streamOf } from '../formats/input.js';
 import type { MeshSink, ModelData } from '../formats/model-data.js';
 import { type Format, sniffFormat } from '../formats/sniff.js';
 import { MeshBatches } from './batches.js';
-import { bundle } from './bundle.js';
 import { askedStream, toBytes } from './bytes.js';
 import { takePieces } from './long-lists.js';
 import type { OnBytes } from './platform.js';
@@ -21,6 +21,8 @@ export interface ModelRequest {
   name?: string;
   scene?: number;
   allowExternal?: boolean;
+  /** Whether every mesh is to be paged, and not only those that may not fit. */
+  pagesAll: boolean;
 }
 
 type Reader = (input: Input, openUri: OpenUri, sink: MeshSink, scene?: number) => Promise<ModelData>;
@@ -32,14 +34,19 @@ const READERS: Record<Format, () => Promise<Reader>> = {
   ply: async () => (await import('../formats/ply/read.js')).readPly,
 };
 
-export async function readModel(request: ModelRequest, context: Context): Promise<ModelData> {
+/** Gives nothing for a baked file, which is read in another way. */
+export async function readModel(request: ModelRequest, context: Context): Promise<ModelData | undefined> {
   const files = new ModelStreams(request, context);
   try {
     const input = await files.openModel();
+    if (new TextDecoder().decode((await input.peek(MAGIC.length)).subarray(0, MAGIC.length)) === MAGIC)
+      return undefined;
     const read = await READERS[await sniffFormat(input, request.name ?? '')]();
-    const batches = new MeshBatches((meshes) => context.tell({ meshes: bundle(meshes) }));
+    const batches = new MeshBatches(context.tell, request.pagesAll);
     const data = await read(input, (uri) => files.openUri(uri), batches, request.scene);
     for (const piece of takePieces(data)) context.tell(piece);
+    context.tell({ itemCount: batches.items + data.images.length });
+    await batches.sendPaged(context.wait);
     return data;
   } finally {
     files.close();

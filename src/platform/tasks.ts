@@ -1,28 +1,31 @@
 // What workers do, and the messages that ask for it.
-import { DrawlessError, type ErrorCode, locateInFile, messageOf } from '../errors.js';
-import { finishMesh } from '../formats/gltf/finish-mesh.js';
-import type { MeshSource } from '../formats/model-data.js';
+import { DrawlessError, type ErrorCode, messageOf } from '../errors.js';
+import { type Extent, openChunk } from '../formats/baked/container.js';
+import { readDirectory } from '../formats/baked/directory.js';
+import { bundle, isBundle } from '../formats/bundle.js';
 import { packPanorama } from '../formats/panorama.js';
 import { readRadiance } from '../formats/radiance.js';
 import { readWasmWith } from '../formats/wasm.js';
 import { geometryReady } from '../geometry/base-mesh.js';
-import { FAR_FOR_FLOATS } from '../geometry/origin.js';
-import { type FirstMesh, packMesh, packWithLevels } from '../geometry/pack.js';
+import { packMesh } from '../geometry/pack.js';
+import { decodePage } from '../geometry/paged/codec.js';
 import { box, cylinder, sphere, torus } from '../geometry/shapes.js';
-import type { StoredMesh } from '../geometry/stored-mesh.js';
-import { type Bundle, bundle, isBundle, unbundle } from './bundle.js';
+import type { MeshNews } from './batches.js';
 import { type AskForFile, type FilePart, type Question, readWholeWith } from './bytes.js';
-import type { Piece } from './long-lists.js';
+import { type Piece, takePieces } from './long-lists.js';
+import { meshTasks } from './mesh-tasks.js';
 import type { OpenFile } from './platform.js';
 import { readModel } from './read-model.js';
 
-/** What a task can say before it ends: how many bytes it has read, or the next of a model's meshes or lists. */
-export type News = { bytes: [done: number, total: number] } | { meshes: Bundle<MeshSource[]> } | Piece;
+/** What a task can say before it ends: how many bytes it has read, how much there is to decode, or the next of a model's meshes or lists. */
+export type News = { bytes: [done: number, total: number] } | { itemCount: number } | MeshNews | Piece;
 
 export interface Context {
   open: OpenFile;
   ask: AskForFile;
   tell(news: News): void;
+  /** Resolves when the listener is ready for more news. */
+  wait(): Promise<unknown>;
 }
 
 /** About as long as the JSON of a large model takes to parse. */
@@ -31,17 +34,16 @@ const REHEARSAL_MS = 100;
 const tasks = {
   readModel,
 
-  async packMeshes(sources: Bundle<MeshSource[]>) {
-    await geometryReady;
-    const packed: FirstMesh[] = [];
-    for (const source of unbundle(sources)) {
-      try {
-        packed.push(packMesh(...(await finishMesh(source)), source.hasCopies ? Infinity : FAR_FOR_FLOATS));
-      } catch (error) {
-        throw locateInFile(source.label, error);
-      }
-    }
-    return bundle(packed);
+  ...meshTasks,
+
+  async readDirectory({ bytes, extent }: { bytes: Uint8Array; extent: Extent }, { tell }: Context) {
+    const model = readDirectory(await openChunk(bytes, extent));
+    for (const piece of takePieces(model)) tell(piece);
+    return model;
+  },
+
+  async readPage({ bytes, extent, pieces }: { bytes: Uint8Array; extent: Extent; pieces: Uint32Array }) {
+    return decodePage(await openChunk(bytes, extent), pieces);
   },
 
   /** Has the engine optimise packing, which is six times as slow until then, while the worker would be idle. */
@@ -57,11 +59,6 @@ const tasks = {
       bundle(meshes.map((mesh) => packMesh(mesh)));
   },
 
-  async buildLevels(meshes: Bundle<StoredMesh[]>) {
-    await geometryReady;
-    return bundle(unbundle(meshes).map(packWithLevels));
-  },
-
   async readPanorama(bytes: Uint8Array) {
     return packPanorama(await readRadiance(bytes));
   },
@@ -73,8 +70,9 @@ const tasks = {
 
 export type Tasks = typeof tasks;
 export type Request = { task: keyof Tasks; input: unknown };
-export type Reply = { news: News } | ({ question: number } & Question) | { result: unknown } | Failure;
-export type Answer = { answer: number } & (FilePart | Failure);
+export type Reply = { news: News } | ({ question: number } & (Question | Wait)) | { result: unknown } | Failure;
+export type Answer = { answer: number } & (Partial<FilePart> | Failure);
+type Wait = { waits: true };
 type Failure = { error: { code: ErrorCode; message: string } };
 
 /** An error as a message can carry it. */
@@ -91,20 +89,26 @@ export function serveTasks(open: OpenFile, post: (reply: Reply, transfer: ArrayB
   readWasmWith(readWholeWith(open));
   const waiting = new Map<number, (answer: Answer) => void>();
   let questions = 0;
-  const ask: AskForFile = async (wanted) => {
+  const ask = async (wanted: Question | Wait) => {
     const question = questions++;
     post({ question, ...wanted }, []);
     const answer = await new Promise<Answer>((resolve) => waiting.set(question, resolve));
     waiting.delete(question);
     if ('error' in answer) throw fromFailure(answer);
-    return answer;
+    return answer as FilePart;
   };
   return async (message: Request | Answer) => {
     if ('answer' in message) return waiting.get(message.answer)?.(message);
     const { task, input } = message;
     try {
-      const tell = (news: News) => post({ news }, 'meshes' in news ? [news.meshes.buffer] : []);
-      const result = await tasks[task](input as never, { open, ask, tell });
+      const tell = (news: News) =>
+        post(
+          { news },
+          Object.values(news)
+            .filter(isBundle)
+            .map(({ buffer }) => buffer),
+        );
+      const result = await tasks[task](input as never, { open, ask, tell, wait: () => ask({ waits: true }) });
       post({ result }, isBundle(result) ? [result.buffer] : [...largeBuffers(result, new Set())]);
     } catch (error) {
       post(toFailure(error), []);

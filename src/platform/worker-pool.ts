@@ -1,5 +1,5 @@
 import { locate } from '../errors.js';
-import { isBundle } from './bundle.js';
+import { isBundle } from '../formats/bundle.js';
 import type { AskForFile } from './bytes.js';
 import type { Platform, WorkerHandle } from './platform.js';
 import { fromFailure, type News, type Reply, type Request, type Tasks, toFailure } from './tasks.js';
@@ -19,12 +19,15 @@ interface Lane {
 interface Listener {
   onNews(news: News): void;
   onAsk?: AskForFile;
+  onWait?(): Promise<void>;
 }
 
 interface Job {
   lane: Lane;
   request: Request;
   listener?: Listener;
+  /** Whether it has begun to wait for other jobs, which then need not leave it room. */
+  isPaced?: boolean;
   resolve(result: unknown): void;
   reject(error: unknown): void;
 }
@@ -83,6 +86,10 @@ export class WorkerPool {
       this.run('rehearse', undefined, signal).catch(() => {});
   }
 
+  nextTask(): Promise<unknown> {
+    return this.platform.nextTask();
+  }
+
   dispose(): void {
     for (const { queue } of [this.reading, this.working]) queue.clear();
     for (const seat of this.seats) this.dismiss(seat);
@@ -103,7 +110,7 @@ export class WorkerPool {
 
   private startJobs(): void {
     for (const lane of [this.reading, this.working]) {
-      const isReading = [...this.seats].some(({ job }) => job?.lane === this.reading);
+      const isReading = [...this.seats].some(({ job }) => job?.lane === this.reading && !job.isPaced);
       let running = [...this.seats].filter(({ job }) => job?.lane === lane).length;
       for (const job of lane.queue) {
         if (running++ >= (lane === this.working && isReading ? this.besideReading : lane.places)) break;
@@ -141,8 +148,10 @@ export class WorkerPool {
     }
     if ('question' in reply) {
       const answer = reply.question;
-      job.listener?.onAsk?.(reply).then(
-        (part) => seat.worker.post({ answer, ...part }, [part.bytes]),
+      job.isPaced ||= 'waits' in reply;
+      const answering = 'waits' in reply ? job.listener?.onWait?.() : job.listener?.onAsk?.(reply);
+      answering?.then(
+        (part) => seat.worker.post({ answer, ...part }, part ? [part.bytes] : []),
         (error) => seat.worker.post({ answer, ...toFailure(error) }, []),
       );
       return;

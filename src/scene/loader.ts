@@ -9,7 +9,7 @@ import type { SceneNode } from './node.js';
 export type Source = string | URL | Uint8Array | ArrayBuffer | Blob;
 
 export interface Progress {
-  /** Reading counts bytes, and decoding counts meshes and images. */
+  /** Reading counts bytes, and decoding counts meshes and images, and a large mesh as several. */
   stage: 'reading' | 'decoding';
   done: number;
   /** 0 while it is not known. */

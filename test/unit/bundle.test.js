@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { bundle, unbundle } from '../../src/platform/bundle.ts';
+import { bundle, unbundle } from '../../src/formats/bundle.ts';
 
 test('a bundle keeps values, and arrays of any type and alignment, in memory of its own', () => {
   const file = Uint8Array.from({ length: 64 }, (_, i) => i);

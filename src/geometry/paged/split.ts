@@ -13,14 +13,12 @@ const ARRAYS = ['positions', 'normals', 'tangents', 'uv0', 'uv1', 'colors'] as c
 /** A part of a mesh, with vertices of its own. */
 export interface Tile {
   data: MeshData;
-  /** Of the whole mesh. */
-  whole: Bounds;
   /** See `overlapsOf`. */
   overlaps: Float64Array;
 }
 
-/** Each primitive goes to the region that its first corner is in. */
-export function* splitMesh(mesh: CheckedMesh): Generator<Tile> {
+/** Each primitive goes to the region that its first corner is in. `bounds` are the whole mesh's. */
+export function* splitMesh(mesh: CheckedMesh): Generator<Tile & { bounds: Bounds }> {
   const { positions, indices, topology } = mesh;
   const corners = cornersOf(topology);
   const count = indices.length / corners;
@@ -34,13 +32,13 @@ export function* splitMesh(mesh: CheckedMesh): Generator<Tile> {
   const regionOf = new Uint16Array(positions.length / 3);
   for (let vertex = 0; vertex < regionOf.length; vertex++) regionOf[vertex] = regions.find(positions, vertex * 3);
   const { order, ends } = sortByRegion(mesh, corners, regionOf, regions.boxes);
-  const whole = boundsOf(positions, 3);
+  const bounds = boundsOf(positions, 3);
   const numbers = new Int32Array(regionOf.length);
   for (let region = 0; region < ends.length; region++) {
     const listed = order.subarray(ends[region - 1] ?? 0, ends[region]);
     if (listed.length === 0) continue;
-    const overlaps = overlapsOf(regions.boxes, region, finestStep(whole));
-    yield { data: extract(mesh, corners, listed, numbers), whole, overlaps };
+    const overlaps = overlapsOf(regions.boxes, region, finestStep(bounds));
+    yield { data: extract(mesh, corners, listed, numbers), bounds, overlaps };
   }
 }
 

@@ -2,9 +2,11 @@ import { DrawlessError } from '../../errors.js';
 import { withoutExif } from '../../formats/images.js';
 import { openUrl, readWholeWith } from '../bytes.js';
 import type { Platform } from '../platform.js';
+import { fetchRanges } from '../ranges.js';
 
 export const platform: Platform = {
   read: readWholeWith(openUrl),
+  openRanges: fetchRanges,
 
   get cores() {
     return navigator.hardwareConcurrency;

@@ -5,6 +5,7 @@ import { DrawlessError, messageOf } from '../../errors.js';
 import type { ByteStream } from '../../formats/input.js';
 import { openUrl, readWholeWith } from '../bytes.js';
 import type { ReadOptions } from '../platform.js';
+import type { ReadRange } from '../ranges.js';
 
 const MAX_REDIRECTS = 10;
 /** Progress is reported after each read. */
@@ -20,12 +21,28 @@ export function describeFileError(error: unknown): string {
   return CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
 }
 
+function fail(cause: unknown): never {
+  throw new DrawlessError('unreadable-file', describeFileError(cause), { cause });
+}
+
+/** The file is open only during each read, so nothing has to close it. */
+export function fileRanges(url: URL): ReadRange {
+  return async (offset, length) => {
+    const file = await openHandle(url).catch(fail);
+    try {
+      const bytes = new Uint8Array(length);
+      const { bytesRead } = await file.read(bytes, 0, length, offset).catch(fail);
+      return bytes.subarray(0, bytesRead);
+    } finally {
+      await file.close();
+    }
+  };
+}
+
 export async function open(url: URL, options: ReadOptions = {}): Promise<ByteStream> {
   const { onBytes, signal, model, anyCase } = options;
   if (model) await checkReference(model, url);
   if (url.protocol !== 'file:') return openUrl(url, options, model && ((_, init) => fetchFor(model, url, init)));
-  const fail = (cause: unknown) =>
-    Promise.reject(new DrawlessError('unreadable-file', describeFileError(cause), { cause }));
   const found = anyCase ? await inAnyCase(url) : url;
   if (model && found.href !== url.href) await checkReference(model, found);
   const file = await openHandle(found).catch(fail);

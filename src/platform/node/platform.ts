@@ -3,11 +3,13 @@ import { setImmediate } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import type { Platform } from '../platform.js';
+import { fetchRanges } from '../ranges.js';
 import { openAdapter } from './adapter.js';
-import { read } from './files.js';
+import { fileRanges, read } from './files.js';
 
 export const platform: Platform = {
   read,
+  openRanges: (url, onBytes) => (url.protocol === 'file:' ? fileRanges(url) : fetchRanges(url, onBytes)),
   openAdapter,
   nextTask: setImmediate,
 

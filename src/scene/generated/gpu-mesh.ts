@@ -50,8 +50,8 @@ export class GpuMesh extends Mesh {
   }
 
   /** @internal */
-  override moveTo(address: number): void {
-    super.moveTo(address);
+  override follow(): void {
+    super.follow();
     this.generator?.invalidate();
   }
 

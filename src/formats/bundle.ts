@@ -9,7 +9,8 @@ export interface Bundle<T> {
   content?: T;
 }
 
-const TYPES = [Uint8Array, Uint16Array, Uint32Array, Float32Array, Float64Array] as const;
+/** Baked files hold these indices. */
+const TYPES = [Uint8Array, Uint16Array, Uint32Array, Float32Array, Float64Array, Int32Array] as const;
 type Bundled = InstanceType<(typeof TYPES)[number]>;
 /** What stands for an array in the text. */
 type Reference = { $array: [type: number, byteOffset: number, length: number] };

@@ -1,0 +1,72 @@
+// `drawless/bake`, for Node.
+import { invalid } from '../check.js';
+import { locateInFile } from '../errors.js';
+import { writeDirectory } from '../formats/baked/directory.js';
+import { toTable } from '../formats/baked/mesh-table.js';
+import { ModelReader } from '../platform/model-reader.js';
+import { platform } from '../platform/node/platform.js';
+import { type WriteAt, writeWhole } from '../platform/node/write-file.js';
+import { nameOf } from '../platform/sources.js';
+import { WorkerPool } from '../platform/worker-pool.js';
+import type { LoadOptions, Source } from '../scene/loader.js';
+import { ChunkWriter } from './chunk-writer.js';
+
+export type BakeOptions = Omit<LoadOptions, 'parent'>;
+
+export interface Baked {
+  /** Of the file. */
+  bytes: number;
+  meshes: number;
+  /** Each mesh's, counted once. */
+  triangles: number;
+  pages: number;
+  /** What the source holds that is not drawn as its author meant. */
+  warnings: string[];
+}
+
+/** Writes any model that `scene.load` reads as one .drawless file, on all cores. If that fails, nothing is written. */
+export async function bake(source: Source, output: string, options: BakeOptions = {}): Promise<Baked> {
+  const name = nameOf(source);
+  const pool = new WorkerPool(platform);
+  const ending = new AbortController();
+  const signal = AbortSignal.any([ending.signal, options.signal ?? ending.signal]);
+  const onProgress: BakeOptions['onProgress'] = (progress) => {
+    try {
+      options.onProgress?.(progress);
+    } catch (error) {
+      ending.abort(error);
+    }
+  };
+  const fill = async (write: WriteAt) => {
+    // A full disk is no fault of the source's.
+    const writer = new ChunkWriter((...given) => write(...given).catch((error) => Promise.reject(ending.abort(error))));
+    try {
+      return await bakeWith(new ModelReader(platform, pool, source, options, onProgress), writer, signal);
+    } catch (error) {
+      throw signal.aborted ? signal.reason : locateInFile(name, error);
+    }
+  };
+  try {
+    return await writeWhole(output, fill, true);
+  } finally {
+    ending.abort();
+    pool.dispose();
+  }
+}
+
+async function bakeWith(reader: ModelReader, writer: ChunkWriter, signal: AbortSignal): Promise<Baked> {
+  const read = await reader.read({ encodes: true, keep: (content) => writer.add(content, 'planes') }, signal);
+  if (!read) throw invalid('it is baked already');
+  const { data } = read;
+  const writing = data.images.map(async ({ label, bytes }) => {
+    const extent = await writer.add(bytes, 'image');
+    reader.count(1);
+    return { label, extent };
+  });
+  const [{ meshes, pages }, images] = await Promise.all([read.built, Promise.all(writing)]);
+  const entries = pages.map(({ kept: extent, ...page }) => ({ ...page, extent }));
+  await writer.finish(writeDirectory({ ...data, meshes: toTable(meshes), pages: entries, images }));
+  signal.throwIfAborted();
+  const triangles = meshes.reduce((sum, { packed }) => sum + packed.summary.full.triangles, 0);
+  return { bytes: writer.end, meshes: meshes.length, triangles, pages: pages.length, warnings: data.warnings };
+}

@@ -1,0 +1,95 @@
+// The tops of a baked model's meshes, as two arrays. A building has thousands, which as JSON would delay its first picture.
+import type { Vec3 } from '../../geometry/bounds.js';
+import type { Deformation } from '../../geometry/deformation.js';
+import { Level } from '../../geometry/layout.js';
+import { TOPOLOGIES } from '../../geometry/mesh-data.js';
+import type { FirstMesh } from '../../geometry/pack.js';
+import { defineStruct } from '../../gpu/struct.js';
+import { damaged } from './container.js';
+
+const Row = defineStruct('Row', {
+  center: 'vec3f',
+  radius: 'f32',
+  extent: 'vec3f',
+  /** An index into `TOPOLOGIES`, and `CLOSED`. */
+  flags: 'u32',
+  lodSphere: 'vec4f',
+  /** Clusters, runs and triangles. */
+  full: 'vec3u',
+  topLevels: 'u32',
+  top: 'vec3u',
+  /** 0 if the top is all of it. */
+  pagedLevels: 'u32',
+  topWords: 'u32',
+});
+const CLOSED = 4;
+
+export interface MeshTable {
+  rows: Uint32Array;
+  /** For each mesh its top's words, and then its paged levels. */
+  words: Uint32Array;
+  origins: { mesh: number; origin: Vec3 }[];
+  deformations: ({ mesh: number } & Deformation)[];
+}
+
+export function toTable(meshes: readonly FirstMesh[]): MeshTable {
+  const u32 = new Uint32Array(meshes.length * Row.words);
+  const memory = { u32, f32: new Float32Array(u32.buffer) };
+  const words = new Uint32Array(
+    meshes.reduce((sum, { packed, pagedLevels }) => sum + packed.words.length + (pagedLevels?.length ?? 0), 0),
+  );
+  let end = 0;
+  for (const [index, { packed, pagedLevels = new Uint32Array() }] of meshes.entries()) {
+    const { topology, closed, full, all, levelCount, ...shape } = packed.summary;
+    Row.write(memory, index * Row.quads, {
+      ...shape,
+      flags: TOPOLOGIES.indexOf(topology) | (closed ? CLOSED : 0),
+      full: [full.clusters, full.runs, full.triangles],
+      top: [all.clusters, all.runs, all.triangles],
+      topLevels: levelCount,
+      pagedLevels: pagedLevels.length / Level.words,
+      topWords: packed.words.length,
+    });
+    for (const part of [packed.words, pagedLevels]) {
+      words.set(part, end);
+      end += part.length;
+    }
+  }
+  return {
+    rows: u32,
+    words,
+    origins: meshes.flatMap(({ origin }, mesh) => (origin ? { mesh, origin } : [])),
+    deformations: meshes.flatMap(({ deformation }, mesh) => (deformation ? { mesh, ...deformation } : [])),
+  };
+}
+
+export function fromTable({ rows, words, origins, deformations }: MeshTable): FirstMesh[] {
+  const floats = new Float32Array(rows.buffer, rows.byteOffset, rows.length);
+  const vector = (at: number): Vec3 => [floats[at], floats[at + 1], floats[at + 2]];
+  const counts = (at: number) => ({ clusters: rows[at], runs: rows[at + 1], triangles: rows[at + 2] });
+  const meshes: FirstMesh[] = [];
+  for (let row = 0, end = 0; row < rows.length; row += Row.words) {
+    const flags = rows[row + Row.at.flags];
+    const summary = {
+      center: vector(row + Row.at.center),
+      extent: vector(row + Row.at.extent),
+      radius: floats[row + Row.at.radius],
+      topology: TOPOLOGIES[flags % CLOSED],
+      closed: flags >= CLOSED,
+      lodSphere: [...vector(row + Row.at.lodSphere), floats[row + Row.at.lodSphere + 3]],
+      full: counts(row + Row.at.full),
+      all: counts(row + Row.at.top),
+      levelCount: rows[row + Row.at.topLevels],
+    };
+    const start = end;
+    const levelsAt = start + rows[row + Row.at.topWords];
+    end = levelsAt + rows[row + Row.at.pagedLevels] * Level.words;
+    if (end > words.length || levelsAt <= start + summary.levelCount * Level.words || levelsAt % 4 !== 0)
+      throw damaged(`mesh ${meshes.length} is malformed`);
+    const pagedLevels = end > levelsAt ? words.subarray(levelsAt, end) : undefined;
+    meshes.push({ packed: { summary, words: words.subarray(start, levelsAt) }, pagedLevels });
+  }
+  for (const { mesh, origin } of origins) meshes[mesh].origin = origin;
+  for (const { mesh, ...deformation } of deformations) meshes[mesh].deformation = deformation;
+  return meshes;
+}
