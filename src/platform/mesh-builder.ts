@@ -86,7 +86,9 @@ export class MeshBuilder<Kept> {
       () => this.onItems(items),
       (error) => Promise.reject(label === undefined ? error : locateInFile(label, error)),
     );
-    const ended: Promise<unknown> = counted.catch((error) => (this.failure ??= error)).then(() => this.running.delete(ended));
+    const ended: Promise<unknown> = counted
+      .catch((error) => (this.failure ??= error))
+      .then(() => this.running.delete(ended));
     this.work.push(counted);
     this.running.add(ended);
   }
