@@ -8,10 +8,15 @@ import { doctor } from './doctor.js';
 import { info } from './info.js';
 import { notify, print, printError } from './output.js';
 import * as parse from './parse.js';
-import { type RenderOptions, render } from './render.js';
+import { renderBatch } from './render/batch.js';
+import type { RenderOptions } from './render/options.js';
+import { isPattern, type Job, planJobs } from './render/pattern.js';
+import { render } from './render/render.js';
 import { type ViewOptions, view } from './view/view.js';
 
 declare const VERSION: string;
+
+const MAX_FRAMES = 3600;
 
 const choice = (flags: string, description: string, choices: readonly string[]) =>
   new Option(flags, description).choices(choices).default(choices[0]);
@@ -24,6 +29,14 @@ function checkDemo(file: string | undefined, command: Command): void {
     command.error(`error: there is no ${file}; the demos are ${demoNames.join(', ')}`);
 }
 
+function plan(files: string[], { output, turntable }: RenderOptions, command: Command): Job[] {
+  try {
+    return planJobs(files, output, turntable);
+  } catch (error) {
+    return command.error(`error: ${messageOf(error)}`);
+  }
+}
+
 const program = new Command('drawless')
   .description('A GPU-driven 3D renderer.')
   .version(VERSION)
@@ -32,9 +45,13 @@ const program = new Command('drawless')
 
 program
   .command('render')
-  .description('render a model to a PNG')
-  .argument('<file>', `a glTF, GLB, OBJ, PLY or STL file or URL, or ${demoNames.join(', ')}`)
-  .requiredOption('-o, --output <file.png>', 'where to write the picture', parse.pngPath)
+  .description('render models to PNGs')
+  .argument('<files...>', `glTF, GLB, OBJ, PLY or STL files or URLs, or ${demoNames.join(', ')}`)
+  .requiredOption(
+    '-o, --output <file.png>',
+    'where to write; for many pictures a pattern with {name}, {folder}, {index} or {frame}',
+    parse.pngPath,
+  )
   .addOption(new Option('--size <WxH>', 'in pixels').argParser(parse.size).default(parse.size('1280x720'), '1280x720'))
   .option('--eye <x,y,z>', 'where the camera is; without it the model is framed', parse.point)
   .option('--target <x,y,z>', "what the camera looks at; default the model's middle", parse.point)
@@ -54,7 +71,13 @@ program
       'target',
       'fov',
       'ortho',
+      'turntable',
     ]),
+  )
+  .option(
+    '--turntable <frames>',
+    'that many pictures of each file, from all round',
+    parse.number(`a whole number from 1 to ${MAX_FRAMES}`, (x) => Number.isInteger(x) && x >= 1 && x <= MAX_FRAMES),
   )
   .option('--variant <name>', "one of the file's material variants")
   .option(
@@ -95,11 +118,14 @@ program
   .addOption(choice('--debug <view>', 'false colours that show how the frame is drawn', DEBUG_VIEWS))
   .option(...EXTERNAL_OPTION)
   .option(...JSON_OPTION)
-  .action((file: string, options: RenderOptions, command: Command) => {
-    checkDemo(file, command);
+  .action(async (files: string[], options: RenderOptions, command: Command) => {
+    for (const file of files) checkDemo(file, command);
     if (options.eye && String(options.eye) === String(options.target))
       command.error('error: --eye and --target must differ');
-    return render(file, options);
+    const jobs = plan(files, options, command);
+    // A pattern gets the same report for any number of files.
+    if (!isPattern(options.output)) await render(files[0], options);
+    else if (!(await renderBatch(jobs, options))) process.exitCode = 1;
   });
 
 program
@@ -140,7 +166,7 @@ program.command('doctor').description('show the adapter, or what to install if t
 
 try {
   await program.parseAsync();
-  process.exit(0);
+  process.exit();
 } catch (error) {
   if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : 2);
   notify(messageOf(error));

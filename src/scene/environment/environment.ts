@@ -25,15 +25,19 @@ export class Environment extends Shared {
   readonly maps: EnvironmentMaps;
 
   /** @internal */
-  constructor(store: SceneStore, panorama: Panorama) {
+  constructor(store: SceneStore, source: Panorama | EnvironmentMaps) {
     super(store, 'environment');
-    this.maps = new EnvironmentMaps(store.gpu, panorama);
-    store.environments.add(this.maps);
+    this.maps = source instanceof EnvironmentMaps ? source : new EnvironmentMaps(store.gpu, source);
+    if (this.maps !== source) store.environments.add(this.maps);
+  }
+
+  /** @internal The same maps for another scene of the renderer, which must end before this one does. */
+  lendTo(store: SceneStore): Environment {
+    return new Environment(store, this.maps);
   }
 
   /** @internal */
   protected free(): void {
-    this.store.environments.delete(this.maps);
-    this.maps.dispose();
+    if (this.store.environments.delete(this.maps)) this.maps.dispose();
   }
 }
