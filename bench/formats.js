@@ -22,11 +22,14 @@ import { median } from './statistics.js';
 
 const command = new Command('node bench/dist/formats.js')
   .argument('[files...]', 'in place of the generated files and those of the test data')
-  .option('--triangles <count>', 'of each generated file', Number, 250_000)
-  .option('--runs <count>', 'of which the median is taken', Number, 3)
+  .option('--triangles <count>', 'of each generated file', Number, 200_000)
+  .option('--runs <count>', 'at least, of which the median is taken', Number, 3)
   .option('--json', 'one line for each file')
   .parse();
 const { triangles, runs, json } = command.opts();
+
+/** Short runs are repeated for this long. */
+const LEAST_MS = 300;
 
 const countOf = ({ index, attributes }) => (index ?? attributes.position).count / 3;
 const THREE = {
@@ -48,7 +51,7 @@ const CASES = {
       add: ({ data }) => (count += data.indices ? data.indices.length / 3 : data.positions.length / 9),
       flush() {},
     };
-    const input = new Input(await open(pathToFileURL(path)));
+    const input = new Input(await open(pathToFileURL(path), { blocks: true }));
     const read = { obj: readObj, ply: readPly, stl: readStl }[await sniffFormat(input, path)];
     await read(input, () => Promise.reject(new Error('three.js reads no materials here')), sink);
     input.close();
@@ -66,18 +69,18 @@ const CASES = {
 };
 
 async function measure(path) {
-  const rows = [];
+  const rows = {};
   const counts = {};
-  for (let run = 0; run < runs; run++) {
-    rows.push({});
-    for (const [name, read] of Object.entries(CASES)) {
+  for (const [name, read] of Object.entries(CASES)) {
+    rows[name] = [];
+    for (const end = performance.now() + LEAST_MS; rows[name].length < runs || performance.now() < end; ) {
       const started = performance.now();
       counts[name] = await read(path);
-      rows[run][name] = performance.now() - started;
+      rows[name].push({ ms: performance.now() - started });
     }
   }
   if (counts.readMs !== counts.threeMs) throw new Error(`${path}: the counts differ: ${JSON.stringify(counts)}`);
-  const [threeMs, readMs, loadMs] = Object.keys(CASES).map((name) => median(rows, name));
+  const [threeMs, readMs, loadMs] = Object.keys(CASES).map((name) => median(rows[name], 'ms'));
   const megabytes = statSync(path).size / 1e6;
   return {
     file: basename(path),

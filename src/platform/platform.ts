@@ -13,6 +13,8 @@ export interface ReadOptions {
   model?: URL;
   /** On a disk, a path that does not exist may mean one in another case, as it does on Windows. */
   anyCase?: boolean;
+  /** Whether the thread has nothing else to do, and so may wait for a disk. That is faster than a task for each read. */
+  blocks?: boolean;
 }
 
 export type OpenFile = (url: URL, options?: ReadOptions) => Promise<ByteStream>;

@@ -69,7 +69,7 @@ class ModelStreams {
     return this.keep(
       bytes
         ? streamOf(await toBytes(bytes))
-        : await this.context.open(new URL(url as string), { onBytes: this.counter() }),
+        : await this.context.open(new URL(url as string), { onBytes: this.counter(), blocks: true }),
     );
   }
 
@@ -82,7 +82,7 @@ class ModelStreams {
       if (asks === 'all') return askedStream(this.context.ask, uri, this.counter());
       const model = allowExternal ? undefined : new URL(url ?? 'about:blank');
       return openReference(uri, url, (place) =>
-        this.context.open(place, { onBytes: this.counter(), model, anyCase: true }),
+        this.context.open(place, { onBytes: this.counter(), model, anyCase: true, blocks: true }),
       );
     };
     const stream = await open().catch(named);

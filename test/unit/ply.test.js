@@ -171,6 +171,7 @@ test.each(['\n', '\r\n', '\r'])('binary data that starts with a line feed, after
 test.each([
   ['float y', 'real y', /^line 5: "real" is not a type/],
   ['float y', 'float w', /gives vertices no y/],
+  ['element face', 'element\u00a0face', /^line 7: .* other characters than blanks/],
   ['ascii', 'text', /^line 2: the format is "text"/],
   ['vertex 4', 'vertex -4', /^line 3: the count of "vertex" is "-4"/],
   ['vertex 4', 'vertex 5', /^line 14: a row of vertex has more numbers/],

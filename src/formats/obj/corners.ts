@@ -1,8 +1,8 @@
+import { Byte } from '../plain/byte.js';
 import { Growing } from '../plain/growing.js';
 import { type Lines, quote } from '../plain/lines.js';
 import { type Corners, NONE } from './piece.js';
 
-const [LF, SPACE, HASH, MINUS, SLASH, ZERO, BACKSLASH] = [10, 32, 35, 45, 47, 48, 92];
 export const KINDS = ['vertex', 'texture coordinate', 'normal'];
 
 /** Reads the corners of a face, a line or some points: `v`, `v/vt`, `v//vn` or `v/vt/vn`. */
@@ -23,25 +23,25 @@ export class CornerParser implements Corners {
     const { bytes } = lines;
     let kinds = 0;
     indices.length = 0;
-    for (let byte = lines.peek(); byte !== LF && byte !== HASH; byte = lines.peek()) {
+    for (let byte = lines.peek(); byte !== Byte.LF && byte !== Byte.HASH; byte = lines.peek()) {
       const first = indices.extend(3);
       const out = indices.array;
       let { at } = lines;
       out[first + 1] = out[first + 2] = NONE;
       for (let kind = 0; ; kind++) {
-        const isRelative = byte === MINUS;
+        const isRelative = byte === Byte.MINUS;
         if (isRelative) byte = bytes[++at];
         let index = 0;
-        for (; (byte - ZERO) >>> 0 < 10; byte = bytes[++at]) index = index * 10 + (byte - ZERO);
+        for (; (byte - Byte.ZERO) >>> 0 < 10; byte = bytes[++at]) index = index * 10 + (byte - Byte.ZERO);
         if (index > 0) {
           if (index > counts[kind]) this.noteAhead(kind, index, isRelative);
           out[first + kind] = isRelative ? counts[kind] - index : index - 1;
           kinds |= 1 << kind;
         } else if (kind === 0) throw this.misfit();
-        if (byte !== SLASH || kind === 2) break;
+        if (byte !== Byte.SLASH || kind === 2) break;
         byte = bytes[++at];
       }
-      if (byte > SPACE && byte !== HASH && byte !== BACKSLASH) throw this.misfit();
+      if (byte > Byte.SPACE && byte !== Byte.HASH && byte !== Byte.BACKSLASH) throw this.misfit();
       lines.at = at;
     }
     this.hasUvs = (kinds & 2) !== 0;

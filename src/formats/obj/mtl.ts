@@ -2,6 +2,7 @@
 import { locateInFile } from '../../errors.js';
 import type { OpenUri } from '../input.js';
 import { Lines } from '../plain/lines.js';
+import { readNumbers } from '../plain/numbers.js';
 import { openPath } from '../plain/paths.js';
 
 export interface TextureMap {
@@ -59,7 +60,7 @@ export async function readLibrary(
 
 function readValues(lines: Lines): number[] {
   const values = new Float64Array(3);
-  const found = [...values.subarray(0, lines.numbers(values, 0, 3))];
+  const found = [...values.subarray(0, readNumbers(lines, values, 0, 3))];
   if (found.length === 0 || !found.every(Number.isFinite)) throw lines.fail('it needs finite numbers');
   return found;
 }

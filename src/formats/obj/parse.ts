@@ -2,6 +2,7 @@ import { cornersOf, type Topology } from '../../geometry/mesh-data.js';
 import { broken } from '../gltf/document.js';
 import { Growing } from '../plain/growing.js';
 import { keywords, type Lines, quote } from '../plain/lines.js';
+import { readNumbers, readPoint } from '../plain/numbers.js';
 import { Positions } from '../plain/positions.js';
 import { CornerParser, KINDS } from './corners.js';
 import { Groups } from './groups.js';
@@ -62,7 +63,7 @@ export class ObjParser {
 
   private addVertex(): void {
     const { values, colors, positions } = this;
-    const count = this.lines.point(values, values.length);
+    const count = readPoint(this.lines, values, values.length);
     if (count === 5 || count === 8)
       throw this.lines.fail('a vertex takes x y z, and then a weight or r g b, and this has other numbers');
     positions.add(values, 0);
@@ -76,7 +77,7 @@ export class ObjParser {
 
   private addValues(list: Growing<Float32Array>, kind: number, least: number, width: number): void {
     const { values, lines } = this;
-    const count = lines.numbers(values, 0, width);
+    const count = readNumbers(lines, values, 0, width);
     if (count < least) throw lines.fail(`a ${KINDS[kind]} has ${count} of its ${width} numbers`);
     const first = list.extend(width);
     for (let i = 0; i < count; i++) list.array[first + i] = values[i];

@@ -59,6 +59,8 @@ export async function readHeader(lines: Lines): Promise<Header> {
     else if (keyword === 'element') header.elements.push(readElement(lines));
     else if (keyword === 'property') addProperty(lines, header.elements.at(-1));
     else if (keyword === 'comment' && lines.word().toLowerCase() === 'texturefile') header.textures.push(lines.rest());
+    else if (/element|property/.test(keyword))
+      throw lines.fail(`${quote(word)} has other characters than blanks around its keyword`);
     // Some tools sign their files with a line that is not marked as a comment, so only data is refused.
     else if (/^[-+.\d]|\ufffd/.test(word)) throw lines.fail('the data starts, and there was no end_header');
   }

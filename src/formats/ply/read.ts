@@ -9,19 +9,12 @@ import { addMeshes } from './meshes.js';
 import { type RowReader, readBinaryRows, readTextRows } from './rows.js';
 import { Vertices } from './vertices.js';
 
-const [LF, CR] = [10, 13];
-
 export async function readPly(input: Input, openUri: OpenUri, sink: MeshSink): Promise<ModelData> {
   const lines = new Lines(input);
   const firstLine = String.fromCharCode(...(await input.peek(16)));
   const header = await readHeader(lines);
   const isText = header.format === 'ascii';
-  lines.peek();
-  // After a header whose lines end with CR, an LF is data.
-  input.at = Math.min(
-    lines.at + (lines.bytes[lines.at] === CR && lines.bytes[lines.at + 1] === LF && !/\r[^\n]/.test(firstLine) ? 2 : 1),
-    input.end,
-  );
+  if (!isText) lines.leave(/\r[^\n]/.test(firstLine));
   const elements = header.elements.filter(({ count, properties }) => count > 0 && properties.length > 0);
   if (!isText) checkSize(input, elements);
   // A header's counts are believed only as far as the file could hold them.

@@ -3,6 +3,7 @@ import { broken } from '../gltf/document.js';
 import type { Input } from '../input.js';
 import { Growing } from '../plain/growing.js';
 import type { Lines } from '../plain/lines.js';
+import { readNumbers } from '../plain/numbers.js';
 import { type Block, readValue } from './block.js';
 import { type Element, leastRowBytes, TYPE_BYTES } from './header.js';
 
@@ -136,15 +137,15 @@ function parseRows(lines: Lines, { name, properties }: Element, table: Table, mo
   for (; table.count < most && lines.at < lines.end; lines.next()) {
     if (lines.isAtEnd()) continue;
     const row = table.count * width;
-    if (!hasLists && lines.numbers(cells, row, width) < width) throw misfit('fewer');
+    if (!hasLists && readNumbers(lines, cells, row, width) < width) throw misfit('fewer');
     for (let i = 0; hasLists && i < width; i++) {
-      if (lines.numbers(cells, row + i, 1) < 1) throw misfit('fewer');
+      if (readNumbers(lines, cells, row + i, 1) < 1) throw misfit('fewer');
       if (!properties[i].countType) continue;
       const length = cells[row + i];
       if (length >>> 0 !== length)
         throw lines.fail(`a list of ${name} has the length ${length}, or the header's counts are wrong`);
       const list = lists[i];
-      if (length > lines.end - lines.at || lines.numbers(list.reserve(length), list.length, length) < length)
+      if (length > lines.end - lines.at || readNumbers(lines, list.reserve(length), list.length, length) < length)
         throw misfit('fewer');
       list.length += length;
     }

@@ -44,20 +44,36 @@ export async function readBinaryStl(input: Input, builder: ModelBuilder): Promis
   builder.addNode(undefined, [{ mesh, material: builder.plainMaterial(!!colors) }]);
 }
 
-function copyPositions({ view, at: start, position }: Input, facets: number, positions: Growing<Float32Array>): void {
-  let to = positions.extend(facets * 9);
-  const out = positions.array;
-  for (let facet = 0; facet < facets; facet++) {
-    const from = start + facet * FACET_BYTES + NORMAL_BYTES;
-    let sum = 0;
-    for (let i = 0; i < 9; i++) {
-      const value = view.getFloat32(from + i * 4, true);
-      out[to++] = value;
-      sum += value;
-    }
-    if (sum * 0 !== 0)
-      throw broken(`byte ${position + facet * FACET_BYTES}: a vertex's position is not a finite number`);
+function copyPositions(input: Input, facets: number, positions: Growing<Float32Array>): void {
+  const first = positions.extend(facets * 9);
+  const out = positions.array.subarray(first, positions.length);
+  const copied = copyFinite(input.view, input.at + NORMAL_BYTES, FACET_BYTES, out);
+  if (copied < facets)
+    throw broken(`byte ${input.position + copied * FACET_BYTES}: a vertex's position is not a finite number`);
+}
+
+/** Fills `out` with runs of nine floats that are `stride` apart, up to one that is not finite. Gives how many. */
+function copyFinite(view: DataView, start: number, stride: number, out: Float32Array): number {
+  const { length } = out;
+  let to = 0;
+  for (let from = start; to < length; from += stride, to += 9) {
+    const sum =
+      copyPoint(view, from, out, to) +
+      copyPoint(view, from + 12, out, to + 3) +
+      copyPoint(view, from + 24, out, to + 6);
+    if (sum * 0 !== 0) break;
   }
+  return to / 9;
+}
+
+function copyPoint(view: DataView, from: number, out: Float32Array, to: number): number {
+  const x = view.getFloat32(from, true);
+  const y = view.getFloat32(from + 4, true);
+  const z = view.getFloat32(from + 8, true);
+  out[to] = x;
+  out[to + 1] = y;
+  out[to + 2] = z;
+  return x + y + z;
 }
 
 /** Materialise's colours, which a header announces. Other uses of a facet's last two bytes cannot be told from junk. */

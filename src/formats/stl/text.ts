@@ -1,6 +1,8 @@
 import type { Input } from '../input.js';
 import type { ModelBuilder } from '../plain/builder.js';
+import { Byte } from '../plain/byte.js';
 import { keywords, Lines, quote } from '../plain/lines.js';
+import { readPoint } from '../plain/numbers.js';
 import { Positions } from '../plain/positions.js';
 
 const WORDS = keywords('vertex', 'facet', 'outer', 'endloop', 'endfacet', 'solid', 'endsolid', 'color');
@@ -31,13 +33,15 @@ class Solids {
   parse(): void {
     const { lines, point } = this;
     for (; lines.at < lines.end; lines.next()) {
-      if (lines.accept(WORDS.vertex)) {
-        lines.point(point, 3);
+      const initial = lines.peek() | Byte.SPACE;
+      if (initial === Byte.LOWER_V && lines.accept(WORDS.vertex)) {
+        readPoint(lines, point, 3);
         if (!lines.isAtEnd()) throw lines.fail('a vertex has more than its 3 numbers on its line');
         this.positions.add(point, 0);
         this.corners++;
-      } else if (lines.accept(WORDS.endloop) || lines.accept(WORDS.endfacet)) this.endFacet();
-      else if (lines.accept(WORDS.facet) || lines.accept(WORDS.outer)) this.endFacet();
+      } else if (initial === Byte.LOWER_E && (lines.accept(WORDS.endloop) || lines.accept(WORDS.endfacet)))
+        this.endFacet();
+      else if (lines.accept(initial === Byte.LOWER_F ? WORDS.facet : WORDS.outer)) this.endFacet();
       else if (lines.accept(WORDS.solid)) this.open();
       else if (lines.accept(WORDS.endsolid)) this.close();
       else if (!lines.isAtEnd() && !lines.accept(WORDS.color)) this.parseRare();

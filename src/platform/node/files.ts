@@ -1,3 +1,4 @@
+import { readSync } from 'node:fs';
 import { access, open as openHandle, readdir, realpath } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
@@ -40,7 +41,7 @@ export function fileRanges(url: URL): ReadRange {
 }
 
 export async function open(url: URL, options: ReadOptions = {}): Promise<ByteStream> {
-  const { onBytes, signal, model, anyCase } = options;
+  const { onBytes, signal, model, anyCase, blocks } = options;
   if (model) await checkReference(model, url);
   if (url.protocol !== 'file:') return openUrl(url, options, model && ((_, init) => fetchFor(model, url, init)));
   const found = anyCase ? await inAnyCase(url) : url;
@@ -54,7 +55,12 @@ export async function open(url: URL, options: ReadOptions = {}): Promise<ByteStr
     size,
     async read(into) {
       signal?.throwIfAborted();
-      const { bytesRead } = await file.read(into, 0, Math.min(into.length, MAX_READ_BYTES), null).catch(fail);
+      const part = into.subarray(0, MAX_READ_BYTES);
+      const reading = async () =>
+        blocks && size !== undefined
+          ? readSync(file.fd, part)
+          : (await file.read(part, 0, part.length, null)).bytesRead;
+      const bytesRead = await reading().catch(fail);
       done += bytesRead;
       if (bytesRead > 0) onBytes?.(done, size ?? 0);
       return bytesRead;
