@@ -1,4 +1,5 @@
 import { DrawlessError } from '../errors.js';
+import type { Size } from '../gpu/sizes.js';
 
 const SIGNATURES = { png: /^\x89PNG/, jpeg: /^\xff\xd8\xff/, webp: /^RIFF.{4}WEBP/s, ktx2: /^\xabKTX 20/ };
 
@@ -9,6 +10,37 @@ export function imageFormat(bytes: Uint8Array): keyof typeof SIGNATURES {
   if (!found) throw new DrawlessError('invalid-file', 'it is not a PNG, JPEG, WebP or KTX2 image');
   return found[0] as keyof typeof SIGNATURES;
 }
+
+/** What the header says, for planning memory. One that is cut short gives nothing: its decoder will say what is wrong. */
+export function imageSize(bytes: Uint8Array): Size {
+  const format = imageFormat(bytes);
+  try {
+    const [width, height] = SIZES[format](new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength));
+    return { width, height };
+  } catch {
+    return { width: 0, height: 0 };
+  }
+}
+
+const SIZES: Record<keyof typeof SIGNATURES, (view: DataView) => number[]> = {
+  png: (view) => [view.getUint32(16), view.getUint32(20)],
+  ktx2: (view) => [view.getUint32(20, true), view.getUint32(24, true)],
+  jpeg(view) {
+    for (let at = 2; ; ) {
+      const marker = view.getUint16(at);
+      // The frame's header is any from C0 to CF but C4, C8 and CC. Decoders pass over stray bytes between segments.
+      if (marker >> 4 === 0xffc && (marker === 0xffc0 || marker % 4 > 0))
+        return [view.getUint16(at + 7), view.getUint16(at + 5)];
+      at += marker > 0xff00 && marker < 0xffff ? 2 + view.getUint16(at + 2) : 1;
+    }
+  },
+  webp(view) {
+    const kind = String.fromCharCode(view.getUint8(15));
+    if (kind === 'X') return [23, 26].map((at) => (view.getUint32(at, true) >>> 8) + 1);
+    if (kind === 'L') return [0, 14].map((shift) => ((view.getUint32(21, true) >>> shift) & 0x3fff) + 1);
+    return [26, 28].map((at) => view.getUint16(at, true) & 0x3fff);
+  },
+};
 
 /** The bytes without a JPEG's Exif segments. glTF ignores the orientation that they hold, and browsers apply it. */
 export function withoutExif(bytes: Uint8Array): Uint8Array[] {

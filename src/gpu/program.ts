@@ -75,7 +75,8 @@ export function layoutEntries(program: Program): GPUBindGroupLayoutEntry[] {
   const { VERTEX, FRAGMENT, COMPUTE } = ShaderStage;
   return bindingsOf(program).map(([, { layout }], binding) => {
     // A vertex shader may not write.
-    const visibility = 'state' in program ? FRAGMENT | (layout.buffer?.type === 'storage' ? 0 : VERTEX) : COMPUTE;
+    const isWritten = layout.buffer?.type === 'storage' || layout.storageTexture;
+    const visibility = 'state' in program ? FRAGMENT | (isWritten ? 0 : VERTEX) : COMPUTE;
     return { binding, visibility, ...layout };
   });
 }

@@ -1,14 +1,15 @@
 import { locateInFile } from '../errors.js';
 import { fromTable } from '../formats/baked/mesh-table.js';
 import { bundle, unbundle } from '../formats/bundle.js';
-import { imageFormat } from '../formats/images.js';
-import type { Image, ModelData } from '../formats/model-data.js';
+import type { Image, ModelData, TextureOptions } from '../formats/model-data.js';
 import type { Panorama } from '../formats/panorama.js';
+import type { TiledImage } from '../formats/tiles.js';
 import type { PackedMesh } from '../geometry/pack.js';
 import type { StoredMesh } from '../geometry/stored-mesh.js';
-import type { Loader, LoadOptions, Progress, Source } from '../scene/loader.js';
+import type { Loader, Loading, LoadOptions, Progress, Source } from '../scene/loader.js';
 import type { DecodedModel } from '../scene/model.js';
 import { toBytes } from './bytes.js';
+import { Images } from './images.js';
 import { ModelReader } from './model-reader.js';
 import type { Platform } from './platform.js';
 import { inSlices } from './slices.js';
@@ -18,10 +19,12 @@ import { WorkerPool } from './worker-pool.js';
 /** Reads and decodes files in workers. */
 export class FileLoader implements Loader {
   private readonly pool: WorkerPool;
+  private readonly images: Images;
 
   constructor(private readonly platform: Platform) {
     this.pool = new WorkerPool(platform);
     this.pool.hireFirst();
+    this.images = new Images(platform, this.pool);
   }
 
   get workers(): number {
@@ -32,7 +35,11 @@ export class FileLoader implements Loader {
     return this.pool.run('buildLevels', bundle(meshes), signal).then(unbundle);
   }
 
-  loadModel<T>(source: Source, options: LoadOptions, use: (model: DecodedModel) => T | Promise<T>): Promise<T> {
+  loadModel<T>(
+    source: Source,
+    options: Loading<LoadOptions>,
+    use: (model: DecodedModel) => T | Promise<T>,
+  ): Promise<T> {
     // A callback that throws ends the load with its own error.
     const failing = new AbortController();
     const onProgress = (progress: Progress) => {
@@ -44,16 +51,13 @@ export class FileLoader implements Loader {
     };
     const outer = AbortSignal.any([failing.signal, options.signal ?? failing.signal]);
     const reader = new ModelReader(this.platform, this.pool, source, options, onProgress);
-    return this.session(source, outer, async (signal, decodeImage) => {
+    return this.session(source, outer, async (signal) => {
       const { data, geometry } = (await readUnbaked(reader, signal, outer)) ?? (await readBaked(reader, signal));
-      const decoding = data.images.map(async ({ label, bytes: encoded }) => {
-        const image = await decodeImage(encoded).catch((error) => Promise.reject(locateInFile(label, error)));
-        if (!signal.aborted) reader.count(1);
-        return image;
-      });
-      const [meshes, images] = await Promise.all([geometry, Promise.all(decoding)]);
+      const onDone = () => signal.aborted || reader.count(1);
+      const decoding = this.images.open(data, nameOf(source), signal, options.reserve, onDone);
+      const [meshes, images] = await Promise.all([geometry, decoding]);
       signal.throwIfAborted();
-      return use({ ...data, ...meshes, images });
+      return use({ ...data, ...meshes, ...images });
     });
   }
 
@@ -65,11 +69,21 @@ export class FileLoader implements Loader {
     return inSlices(this.platform, steps, signal);
   }
 
-  loadImage<T>(source: Source, outer: AbortSignal, use: (image: Image) => T): Promise<T> {
-    return this.session(source, outer, async (signal, decodeImage) => {
-      const image = await decodeImage(await this.read(source, signal));
+  loadImage<T>(
+    source: Source,
+    given: Loading<TextureOptions>,
+    outer: AbortSignal,
+    use: (image: Image | TiledImage) => T,
+  ): Promise<T> {
+    return this.session(source, outer, async (signal) => {
+      const read = await this.read(source, signal);
+      // They are kept, and the caller may change its own.
+      const images = [{ label: '', bytes: isLocation(source) ? read : new Uint8Array(read) }];
+      const options = { colorSpace: given.colorSpace, wrapU: given.wrapU, wrapV: given.wrapV };
+      const data = { images, textures: [{ image: 0, options }] };
+      const { textures } = await this.images.open(data, nameOf(source), signal, given.reserve);
       signal.throwIfAborted();
-      return use(image);
+      return use(textures[0].image);
     });
   }
 
@@ -82,6 +96,7 @@ export class FileLoader implements Loader {
   }
 
   dispose(): void {
+    this.images.dispose();
     this.pool.dispose();
   }
 
@@ -91,36 +106,19 @@ export class FileLoader implements Loader {
   }
 
   /** Runs one load. When it ends, its other tasks are stopped and its images freed; its errors name the file. */
-  private async session<T>(
-    source: Source,
-    outer: AbortSignal,
-    load: (signal: AbortSignal, decodeImage: (bytes: Uint8Array) => Promise<Image>) => Promise<T>,
-  ): Promise<T> {
+  private async session<T>(source: Source, outer: AbortSignal, load: (signal: AbortSignal) => Promise<T>): Promise<T> {
     const name = nameOf(source);
     const ending = new AbortController();
     const signal = AbortSignal.any([outer, ending.signal]);
-    const images: Promise<Image>[] = [];
-    let turn: Promise<unknown> = Promise.resolve();
-    const decodeImage = async (bytes: Uint8Array) => {
-      // Starting on an image copies it, so each gets a task of its own.
-      turn = turn.then(() => this.platform.nextTask());
-      await turn;
-      signal.throwIfAborted();
-      const isKtx2 = imageFormat(bytes) === 'ktx2';
-      const image = isKtx2 ? this.pool.run('transcodeKtx2', bytes, signal) : this.platform.decodeImage(bytes);
-      images.push(image);
-      return image;
-    };
     try {
       signal.throwIfAborted();
       // The platform's image decoders cannot be stopped, so an abort does not wait for them.
       const aborted = new Promise<never>((_, reject) => signal.addEventListener('abort', reject));
-      return await Promise.race([load(signal, decodeImage), aborted]);
+      return await Promise.race([load(signal), aborted]);
     } catch (error) {
       throw outer.aborted ? outer.reason : locateInFile(name, error);
     } finally {
       ending.abort();
-      for (const decoding of images) decoding.then((image) => 'close' in image && image.close()).catch(() => {});
     }
   }
 }

@@ -3,6 +3,8 @@ import { DrawlessError, type ErrorCode, messageOf } from '../errors.js';
 import { type Extent, openChunk } from '../formats/baked/container.js';
 import { readDirectory } from '../formats/baked/directory.js';
 import { bundle, isBundle } from '../formats/bundle.js';
+import { cutImage } from '../formats/mips.js';
+import type { Image, TextureOptions } from '../formats/model-data.js';
 import { packPanorama } from '../formats/panorama.js';
 import { readRadiance } from '../formats/radiance.js';
 import { readWasmWith } from '../formats/wasm.js';
@@ -11,6 +13,7 @@ import { packMesh } from '../geometry/pack.js';
 import { decodePage } from '../geometry/paged/codec.js';
 import { box, cylinder, sphere, torus } from '../geometry/shapes.js';
 import type { MeshNews } from './batches.js';
+import { readBitmap } from './bitmap.js';
 import { type AskForFile, type FilePart, type Question, readWholeWith } from './bytes.js';
 import { type Piece, takePieces } from './long-lists.js';
 import { meshTasks } from './mesh-tasks.js';
@@ -61,6 +64,10 @@ const tasks = {
 
   async readPanorama(bytes: Uint8Array) {
     return packPanorama(await readRadiance(bytes));
+  },
+
+  async cutImage({ image, options, indices }: { image: Image; options: TextureOptions; indices?: number[] }) {
+    return cutImage('data' in image ? image : readBitmap(image), options, indices);
   },
 
   async transcodeKtx2(bytes: Uint8Array) {

@@ -6,7 +6,7 @@ import { BufferUsage, TextureUsage } from '../gpu/usage.js';
 import { type Chunk, cellCountOf } from '../scene/heaps.js';
 import type { SceneStore } from '../scene/store.js';
 import type { CullingMemory } from './culling-memory.js';
-import { ORDER_GROUPS, STAGE_COUNT, Stage, VisibleObject } from './layout.js';
+import { Feature, ORDER_GROUPS, STAGE_COUNT, Stage, VisibleObject } from './layout.js';
 import type { Lists } from './lists.js';
 import type { BindingName, Bindings, Pass } from './pass.js';
 import { placeholders } from './placeholders.js';
@@ -53,6 +53,8 @@ export abstract class Drawing {
     this.rows = [0, size.height];
 
     const { chunks, textures, tables, geometry, spilledGeometry, pages } = store.flush();
+    // That flush can be the first to evict.
+    if (store.atlas.isPaged) plan.features |= Feature.PAGED_TEXTURES;
     const isPicture = plan.output === 'ids';
     const pyramid = memory.pyramidFor(isPicture ? size : { width: 1, height: 1 }, count);
     const buffer = (label: string, bytes: number, usage: number = BufferUsage.COPY_DST) =>
@@ -70,6 +72,7 @@ export abstract class Drawing {
       atlas: textures.atlas,
       srgbAtlas: textures.srgbAtlas,
       atlasSampler: textures.atlasSampler,
+      wantedPages: store.atlas.wants.view,
       counters: memory.counters,
       pyramid: pyramid.buffer,
       finePyramid: pyramid.fine,

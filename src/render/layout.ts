@@ -26,6 +26,9 @@ const OBJECT_BITS = Math.log2(scene.CHUNK_INSTANCES);
 /** A depth range is the bits of the farthest distance, and these less the nearest's, so that both grow from zero. */
 export const NEAREST_BITS_FROM = 0x7f000000;
 
+/** While a view moves, one row of pixels in this many asks for textures' pages. */
+export const ASKING_ROWS = 16;
+
 export const MAX_SECTIONS = 6;
 /** See sections/caps.wgsl. */
 const CAP_PLANE_SHIFT = 28;
@@ -92,6 +95,8 @@ export const ViewUniform = defineStruct('View', {
   /** Vertices are snapped to this many 256ths of a pixel. */
   snapStep: 'f32',
   straightAlpha: 'u32',
+  /** Which of every `ASKING_ROWS` rows asks for textures' pages, counted from 1; or 0 for all. */
+  askingRow: 'u32',
 
   sunDirection: 'vec3f',
   exposure: 'f32',
@@ -220,7 +225,7 @@ const FEATURES = [
   // Of the geometry and the adapter.
   ...(['WIDENING', 'SPILL', 'POSES', 'RAW', 'PAGES', 'SOFTWARE', 'HARDWARE'] as const),
   // Of the materials.
-  ...(['TEXTURES', 'MASKS', 'NORMAL_MAPS', 'LAYERS'] as const),
+  ...(['TEXTURES', 'MASKS', 'NORMAL_MAPS', 'LAYERS', 'PAGED_TEXTURES'] as const),
   ...(['SPECULAR', 'CLEARCOAT', 'SHEEN', 'TRANSMISSION', 'IRIDESCENCE', 'ANISOTROPY'] as const),
   // Of the light and the view. With POST, shading leaves the picture to later passes.
   ...(['ENVIRONMENT', 'LIGHTS', 'SUN_SHADOWS', 'LAMP_SHADOWS', 'OCCLUSION', 'POST', 'TEMPORAL', 'DEBUG'] as const),
@@ -253,6 +258,7 @@ const constants = [
     STATE_BITS,
     NEAREST_BITS_FROM,
     CAP_PLANE_SHIFT,
+    ASKING_ROWS,
     CLEARNESS_SHIFT: scene.CLEARNESS_SHIFT,
   }),
   wgslConstants({ TRIANGLE_BITS, RUN_TRIANGLES, LEVEL_BITS, BATCH_CLUSTERS, TREE_FAN, MAX_TREE_HEIGHT, RAW_LEVEL }),

@@ -9,7 +9,9 @@ import {
   writes,
   writesTexture,
 } from '../gpu/program.js';
-import { prelude } from './layout.js';
+import { NO_ASKING } from '../scene/textures/layout.js';
+import { Feature, prelude } from './layout.js';
+import ask from './vertex/ask.wgsl';
 
 const BUFFERS = {
   tables: 'array<vec4u>',
@@ -46,6 +48,7 @@ export const OTHERS = {
   atlas: readsTexture('float', '2d-array'),
   srgbAtlas: readsTexture('float', '2d-array'),
   atlasSampler: sampler,
+  wantedPages: writesTexture('2d', 'r32uint'),
   hardwareIds: readsTexture('uint'),
   hardwareDepth: readsTexture('depth'),
   spilledGeometry: readsTexture('uint'),
@@ -114,16 +117,21 @@ export interface PassDescriptor {
   directives?: string;
   features?: number;
   sources: string[];
+  /** How it asks for the pages of the textures that it samples: `askForPage` and `askFrom`. */
+  asking?: string;
   /** What stands in for users' code. */
   hooks?: string;
 }
 
 /** Every pass reads the uniforms besides what it names. */
 export function definePass(descriptor: PassDescriptor): Pass {
-  const { label, directives, features = 0, sources, hooks = '' } = descriptor;
+  const { label, directives, features = 0, sources, asking, hooks = '' } = descriptor;
+  const wants = asking ? (['wantedPages'] as const) : [];
+  // A fragment shader that can write loses its early depth test, so the text must not even name a write.
+  const askingIn = (variant: number) => (asking && variant & Feature.PAGED_TEXTURES ? ask + asking : NO_ASKING);
   const types: Partial<Record<BindingName, string>> = { ...BUFFERS, ...descriptor.types };
   const bindings: Partial<Record<BindingName, Binding>> = {};
-  for (const name of ['views', 'depthRanges', 'stage', ...descriptor.reads, ...descriptor.writes] as const) {
+  for (const name of ['views', 'depthRanges', 'stage', ...descriptor.reads, ...descriptor.writes, ...wants] as const) {
     const type = types[name];
     const access = descriptor.writes.includes(name) ? writes : reads;
     bindings[name] = type ? access(type) : OTHERS[name as keyof typeof OTHERS];
@@ -132,9 +140,9 @@ export function definePass(descriptor: PassDescriptor): Pass {
     label,
     bindings,
     directives,
-    features,
+    features: features | (asking ? Feature.PAGED_TEXTURES : 0),
     namesStages: descriptor.writes.includes('counters') || label.endsWith('raster'),
-    code: (variant, given = hooks) => prelude(variant) + expandView(sources.join('\n')) + given,
+    code: (variant, given = hooks) => prelude(variant) + expandView([...sources, askingIn(variant)].join('\n')) + given,
   };
 }
 

@@ -76,6 +76,7 @@ function featuresFor(store: SceneStore, { settings, lighting, isComposited }: Br
   const isLit = isShaded(settings);
   const flags = {
     TEXTURES: needs.textures,
+    PAGED_TEXTURES: store.atlas.isPaged,
     NORMAL_MAPS: needs.normalMaps,
     MASKS: needs.masks || states.anySeeThrough || settings.sections.length,
     SECTIONS: settings.sections.length,

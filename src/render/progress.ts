@@ -25,6 +25,8 @@ export interface Sample {
   refined: number;
   /** Whether it must owe nothing to earlier frames. */
   isFinal: boolean;
+  /** While pages are missing and the view moves, counts those frames from 1. */
+  moves?: number;
 }
 
 export type Step = Sample | { kind: 'survey' } | { kind: 'gather'; index: number; count: number } | { kind: 'show' };
@@ -91,6 +93,7 @@ export class Progress {
   /** The steps of refining that are done. */
   private done = 0;
   private frames = 0;
+  private moves = 0;
   /** Whether the picture is being refined from nothing, for `view.refine`. */
   isFresh = false;
   private isStarting = false;
@@ -158,11 +161,12 @@ export class Progress {
   /** In place of `nextSteps`, while pages are missing. A still view asks for the detail that refining will draw. */
   scoutingSteps(plan: Plan, shot: Shot, isStill: boolean): Step[] {
     const least = isStill ? refinedDetail(countSteps(plan, shot).samples) : 1;
+    const moves = isStill ? undefined : ++this.moves;
     this.last = undefined;
     this.done = 0;
     this.isFresh = false;
     this.stepMs = { gather: Infinity, sample: Infinity };
-    return this.live(plan, shot, 0).map((sample) => ({ ...sample, detail: Math.max(sample.detail, least) }));
+    return this.live(plan, shot, 0).map((sample) => ({ ...sample, detail: Math.max(sample.detail, least), moves }));
   }
 
   noteDrawn(plan: Plan, shot: Shot): void {

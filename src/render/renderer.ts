@@ -244,7 +244,7 @@ export class Renderer {
       const compiling = views.map((view) => view.prepare());
       if (views.length === 0) compiling.push(prepareFrame(store, planFor(store, brief, this.parts.tuning)));
       for (const { programs } of store.updaters) compiling.push(...programs.map((each) => pipelines.prepare(each, 0)));
-      if (store.atlas.shelves.layerCount > 0) compiling.push(...prepareStaging(this.gpu));
+      if (store.atlas.table.layerCount > 0) compiling.push(...prepareStaging(this.gpu));
       isBusy = store.compiler.busy;
       await Promise.all([...compiling, store.compiler.settled()]);
     }

@@ -6,6 +6,7 @@ import type { SceneStore } from '../scene/store.js';
 import { depthRangeOf, type Projection } from './camera.js';
 import type { Drawing } from './drawing.js';
 import {
+  ASKING_ROWS,
   BLENDS,
   DEBUG_VIEWS,
   MAX_BATCH_VIEWS,
@@ -22,6 +23,8 @@ import { isUnbounded } from './target/target.js';
 const BLACK = [0, 0, 0, 1];
 /** Sharper textures make up for what blending frames blurs. */
 const TEMPORAL_WIDTH = 0.5;
+/** Each frame's rows lie between those of the last two. */
+const ASKING_STEP = 7;
 const FROZEN_REACH = 100;
 const MAX_HALF = 65504;
 const MAX_FLOAT = 3e38;
@@ -58,6 +61,7 @@ export function writePaintedView(painting: Painting, index: number): void {
 export function writeShadowView(layer: number): void {
   u32[at.shadowLayer] = layer;
   f32[at.sampleWidth] = 1;
+  u32[at.askingRow] = 0;
 }
 
 /** Call after `uploadViews`. Changes the uniform to draw, from the live camera, objects placed around the frozen one. */
@@ -144,7 +148,8 @@ function writeSample({ store, size, sample, history, past, current, shapingTime 
   f32[at.gatherShare] = gathered;
   u32[at.hasBounce] = Number(hasBounce(sample));
   u32[at.refinedSamples] = refined;
-  f32[at.sampleWidth] = blend === 'temporal' ? TEMPORAL_WIDTH : 1 / detail;
+  f32[at.sampleWidth] = Math.min(blend === 'temporal' ? TEMPORAL_WIDTH : 1, 1 / detail);
+  u32[at.askingRow] = sample.moves ? 1 + ((sample.moves * ASKING_STEP) % ASKING_ROWS) : 0;
   u32[at.gatherStride] = gatherStride(size);
   if (!last) return;
   f32.set(projectionAround(current[index], last.projection), at.pastClipFromRelative);

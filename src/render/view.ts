@@ -128,6 +128,7 @@ export class View {
     let isStale = !this.isFinal || !progress.isFresh;
     const release = scene.store.hold();
     progress.waiters++;
+    streaming.isPaused = false;
     try {
       // Refining can ask for more pages, for shadows from other directions, and then starts again.
       do {
@@ -135,11 +136,16 @@ export class View {
         if (isStale) progress.restart();
         if (this.settings.refine === 0) this.forgetPicture();
         isStale = true;
-        do await draw();
-        while (this.hasPixels && !needsPages() && !progress.isFinal(this.plan, this.shot));
+        do {
+          // Many samples find a page each, and so the first try goes through to find them all.
+          streaming.isPaused = scene.store.holds === 1;
+          await draw();
+        } while (this.hasPixels && !needsPages() && !progress.isFinal(this.plan, this.shot));
+        streaming.isPaused = false;
       } while (needsPages());
     } finally {
       this.isOwnFrame = false;
+      streaming.isPaused = false;
       progress.waiters--;
       release();
     }
@@ -261,13 +267,13 @@ export class View {
     }
     for (const store of new Set(jobs.map((job) => job.store))) {
       if (!store.streaming.isActive) continue;
-      const own = jobs.filter((job) => job.store === store && job.steps[0].kind !== 'show');
+      const own = jobs.filter((job) => job.store === store && job.asks);
       const heard = own.length > 0 && store.streaming.listen();
       for (const { view, shot } of own) if (heard) view.scout.noteDrawn(shot, heard);
     }
   }
 
-  private job(recorder: Recorder): (Job & { view: View }) | undefined {
+  private job(recorder: Recorder): (Job & { view: View; asks: boolean }) | undefined {
     this.check();
     const { camera, surface } = this.state;
     if (surface.composite?.depth && !camera.projection)
@@ -280,6 +286,8 @@ export class View {
     store.takePages();
     const { plan, shot, memory, progress, scout } = this;
     const isScouting = !scout.isDone(shot);
+    // A final picture that is drawn again has nothing new to ask for, and to listen would keep it from being final.
+    const asks = isScouting || (store.streaming.isActive && !progress.isFinal(plan, shot));
     const steps = isScouting ? progress.scoutingSteps(plan, shot, scout.start(shot)) : progress.nextSteps(plan, shot);
     if (isScouting && shot.settings.encode !== 'gpu') store.streaming.wantAll(store.pages);
     if (steps[0].kind === 'show' && surface.isPrivate && this.isShown) {
@@ -294,7 +302,7 @@ export class View {
       (isScouting || !progress.isThrough(plan, shot))
     );
     this.isOwnFrame = false;
-    return { view: this, store, memory, plan, shot, steps, composites };
+    return { view: this, store, memory, plan, shot, steps, composites, asks };
   }
 
   private forgetPicture(): void {

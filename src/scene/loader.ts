@@ -1,7 +1,9 @@
-import type { Image } from '../formats/model-data.js';
+import type { Image, TextureOptions } from '../formats/model-data.js';
 import type { Panorama } from '../formats/panorama.js';
+import type { TiledImage } from '../formats/tiles.js';
 import type { PackedMesh } from '../geometry/pack.js';
 import type { StoredMesh } from '../geometry/stored-mesh.js';
+import type { Size } from '../gpu/sizes.js';
 import type { DecodedModel } from './model.js';
 import type { SceneNode } from './node.js';
 
@@ -30,16 +32,32 @@ export interface LoadOptions {
   onProgress?(progress: Progress): void;
 }
 
+/** If there is room for all of textures of these sizes, holds it until the function that it returns is called. */
+export type Reserve = (textures: Size[]) => (() => void) | undefined;
+
+export interface DecodedImages {
+  images: Size[];
+  textures: { image: Image | TiledImage; options: TextureOptions }[];
+}
+
+/** Without `reserve`, only the small levels of images are kept. */
+export type Loading<Options> = Options & { reserve?: Reserve };
+
 /** Reads and decodes files. Decoded images are good only during `use`; errors from it name the file too. */
 export interface Loader {
   /** How many tasks can run at once. */
   readonly workers: number;
   buildLevels(meshes: StoredMesh[], signal: AbortSignal): Promise<PackedMesh[]>;
-  loadModel<T>(source: Source, options: LoadOptions, use: (model: DecodedModel) => T | Promise<T>): Promise<T>;
+  loadModel<T>(source: Source, options: Loading<LoadOptions>, use: (model: DecodedModel) => T | Promise<T>): Promise<T>;
   nextTask(): Promise<unknown>;
   /** Runs steps to their end, in short tasks. An abort takes effect between those. */
   inSlices(steps: Iterable<void>, signal: AbortSignal): Promise<void>;
-  loadImage<T>(source: Source, signal: AbortSignal, use: (image: Image) => T): Promise<T>;
+  loadImage<T>(
+    source: Source,
+    options: Loading<TextureOptions>,
+    signal: AbortSignal,
+    use: (image: Image | TiledImage) => T,
+  ): Promise<T>;
   loadPanorama<T>(source: Source, signal: AbortSignal, use: (panorama: Panorama) => T): Promise<T>;
   dispose(): void;
 }

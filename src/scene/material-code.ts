@@ -47,7 +47,9 @@ export class MaterialCode {
     const hasNewBuffers = Object.entries(options.buffers).some(([name, buffer]) => buffer !== old.buffers[name]);
     const isNew =
       options.surface !== old.surface || options.displace !== old.displace || (hasNewBuffers && this.shader?.isShared);
-    const values = isNew ? new Values(store, 'params', params, this.params) : (this.params as Values);
+    const values = isNew
+      ? new Values(store, 'params', options.displace !== null, params, this.params)
+      : (this.params as Values);
     try {
       const shader = isNew ? MaterialShader.of(store, options, values) : (this.shader as MaterialShader);
       if (shader.displace?.buffers.size) throw invalid('displace cannot declare buffers: give it params or textures');

@@ -1,11 +1,5 @@
 import { within } from '../errors.js';
-import {
-  type CameraData,
-  type Image,
-  type MaterialData,
-  type ModelData,
-  TEXTURE_SLOTS,
-} from '../formats/model-data.js';
+import { type CameraData, type MaterialData, type ModelData, TEXTURE_SLOTS } from '../formats/model-data.js';
 import { type Bounds, type Box, boxAround, emptyBounds, includeBox } from '../geometry/bounds.js';
 import { fromOrigin } from '../geometry/origin.js';
 import type { FirstMesh } from '../geometry/pack.js';
@@ -16,6 +10,7 @@ import type { Players, PlayOptions } from './animation/players.js';
 import { AT_ROOT, Rig } from './animation/rig.js';
 import { Crowd, type CrowdOptions } from './crowd.js';
 import { Light } from './lights/light.js';
+import type { DecodedImages } from './loader.js';
 import { Material, type MaterialOptions } from './material.js';
 import { Mesh } from './mesh.js';
 import { type ModelCamera, placeCamera } from './model-cameras.js';
@@ -32,9 +27,8 @@ import { Texture } from './textures/texture.js';
 const MATERIALS_PER_STEP = 256;
 
 /** A model with all its decoding done. */
-export interface DecodedModel extends Omit<ModelData, 'meshCount' | 'images'> {
+export interface DecodedModel extends Omit<ModelData, 'meshCount' | keyof DecodedImages>, DecodedImages {
   meshes: FirstMesh[];
-  images: Image[];
   /** Of those meshes that are only tops. */
   pages: PageSource;
 }
@@ -75,13 +69,10 @@ export class Model extends Animated {
   }
 
   /** @internal Frames can come between its steps, and one step shows it all. If they end early, dispose of it. */
-  *build(
-    { textures, images, meshes, pages, materials, animations }: DecodedModel,
-    parent?: SceneNode,
-  ): Generator<void> {
+  *build({ textures, meshes, pages, materials, animations }: DecodedModel, parent?: SceneNode): Generator<void> {
     const { store } = this;
     for (const { image, options } of textures) {
-      this.textures.push(new Texture(store, images[image], options));
+      this.textures.push(new Texture(store, image, options));
       yield;
     }
     this.pages = pages.entries.length > 0 ? new ModelPages(store, pages, this.meshes) : undefined;

@@ -1,6 +1,7 @@
 import { checkNumber, invalid } from '../check.js';
 import type { DrawlessError } from '../errors.js';
 import type { Image, TextureOptions } from '../formats/model-data.js';
+import type { TiledImage } from '../formats/tiles.js';
 import type { Bounds } from '../geometry/bounds.js';
 import type { MeshData } from '../geometry/mesh-data.js';
 import { packMesh } from '../geometry/pack.js';
@@ -15,7 +16,7 @@ import { ROOT } from './hierarchy.js';
 import { addInstances, type Instances, type InstancesOptions } from './instances.js';
 import { changeLighting, DEFAULT_LIGHTING, type Lighting } from './lighting.js';
 import { Light, type LightOptions, Lights, type LightsOptions } from './lights/light.js';
-import type { Loader, LoadOptions, Source } from './loader.js';
+import type { Loader, LoadOptions, Reserve, Source } from './loader.js';
 import { Material, type MaterialOptions } from './material.js';
 import { Mesh } from './mesh.js';
 import { Model } from './model.js';
@@ -62,6 +63,7 @@ export class Scene {
   /** @internal */
   readonly store: SceneStore;
   private light: Lighting;
+  private readonly reserve: Reserve = (textures) => this.store.atlas.reserve(textures);
 
   /** @internal */
   constructor(private readonly host: SceneHost) {
@@ -165,7 +167,9 @@ export class Scene {
   async loadTexture(source: Source, options: TextureOptions & Pick<LoadOptions, 'signal'> = {}): Promise<Texture> {
     const signal = this.signalFor(options);
     checkSampling(options);
-    return this.host.loader.loadImage(source, signal, (image) => this.createTexture(image, options));
+    const { store, reserve } = this;
+    const use = (image: Image | TiledImage) => new Texture(store, image, options);
+    return this.host.loader.loadImage(source, { ...options, reserve }, signal, use);
   }
 
   /** Light from all around, for `setLighting`. The texels are copied. */
@@ -190,7 +194,7 @@ export class Scene {
     const { loader } = this.host;
     let started: Model | undefined;
     try {
-      const model = await loader.loadModel(source, { ...options, signal }, async (data) => {
+      const model = await loader.loadModel(source, { ...options, signal, reserve: this.reserve }, async (data) => {
         started = new Model(this.store, data);
         await this.store.lodQueue.waitFor(loader.inSlices(started.build(data, options.parent), signal));
         return started;

@@ -104,7 +104,7 @@ export class SceneStore {
     this.streaming = new Streaming(gpu, onError);
     this.pages = new GeometryMemory(gpu, this.geometry, this.streaming.onFailure);
     this.streaming.memories.push(this.pages);
-    this.atlas = new Atlas(gpu);
+    this.atlas = new Atlas(this);
     this.spaces = new Spaces(this.tables);
     this.instances = new InstanceTable(this, this.heaps.instances);
     this.states = new StateTable(this.tables);
@@ -177,6 +177,7 @@ export class SceneStore {
     this.pages.link();
     this.isOnlyPaged = false;
     this.past.update(this.isEdited);
+    this.atlas.arrange();
     const buffers = this.heaps.flush();
     const scene = { ...buffers, textures: this.atlas.flush(buffers.tables), pages: this.pages.flush() };
     for (const updater of this.updaters) {

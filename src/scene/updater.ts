@@ -2,7 +2,7 @@ import type { ComputeProgram } from '../gpu/program.js';
 import type { Recorder } from '../gpu/recorder.js';
 import type { SceneBuffers } from './heaps.js';
 import type { SceneStore } from './store.js';
-import type { AtlasBindings } from './textures/atlas.js';
+import type { AtlasBindings } from './textures/atlas-texture.js';
 
 export interface SceneBindings extends SceneBuffers {
   textures: AtlasBindings;

@@ -72,6 +72,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   let pixel = thread.xy + vec2u(0u, view.rows.x);
   if (pixel.x >= view.size.x || pixel.y >= view.rows.y) { return; }
   let index = pixelAt(pixel);
+  askFrom(pixel);
   var isBent = false;
   for (var layer = 0u; layer < LAYER_COUNT; layer++) {
     var words = vec2u(fragments[wordAt(index, layer)], 0u);

@@ -7,6 +7,7 @@ import { definePass, type Pass, type PassDescriptor } from '../pass.js';
 import type { Passes } from '../plan.js';
 import writeDepth from '../shadows/write.wgsl';
 
+import askNow from '../vertex/ask-now.wgsl';
 import { NO_DISPLACEMENT, triangleReads, triangleSources, VERTEX_FEATURES } from '../vertex/vertex.js';
 import source from './compute.wgsl';
 import mask from './mask.wgsl';
@@ -28,6 +29,7 @@ function defineRaster(
     writes: ['counters', 'lists', target],
     types: { [target]: `array<atomic<${word}>>` },
     features: Feature.TEXTURES | Feature.MASKS | Feature.LAYERS | Feature.SECTIONS | VERTEX_FEATURES | Feature.SOFTWARE,
+    asking: askNow,
     hooks: NO_DISPLACEMENT,
     sources: [...triangleSources, snap, mask, setUp, setUpUnbounded, ...write, source],
     ...more,

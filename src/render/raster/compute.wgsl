@@ -41,6 +41,7 @@ fn shareOut(id: u32, threads: u32) -> bool {
 fn opacityAt(triangle: Triangle, clip: mat3x4f, pixel: vec2u) -> f32 {
   let weights = weightsAt(mat3x4f(snappedClip(clip[0]), snappedClip(clip[1]), snappedClip(clip[2])), pixel);
   let at = interpolateUv(cornerUvs(triangle, maskUvSet(triangle.object)), weights);
+  askFrom(pixel);
   return opacityOf(triangle.object.material, triangle.object.state, cornerColors(triangle) * weights.at, at);
 }
 

@@ -13,6 +13,7 @@ import type { Passes } from '../plan.js';
 import projection from '../projection.wgsl';
 import slots from '../slots.wgsl';
 import { NO_DISPLACEMENT, triangleReads, triangleSources, VERTEX_FEATURES } from '../vertex/vertex.js';
+import askLater from './ask-later.wgsl';
 import countSurvivorsSource from './count-survivors.wgsl';
 import filter from './filter.wgsl';
 import source from './hardware.wgsl';
@@ -72,6 +73,7 @@ function defineRaster(output: Passes['output']): Pass & RenderProgram<BindingNam
       writes: isLayers ? ['fragments'] : [],
       types: { fragments: 'array<atomic<u32>>' },
       features: Feature.TEXTURES | Feature.MASKS | Feature.LAYERS | Feature.SECTIONS | VERTEX_FEATURES,
+      asking: askLater,
       hooks: NO_DISPLACEMENT,
       sources: [
         ...triangleSources,

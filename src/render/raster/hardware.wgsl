@@ -72,7 +72,11 @@ fn maskedVertex(@builtin(vertex_index) index: u32) -> MaskedCorner {
 fn opacityAt(corner: MaskedCorner) -> f32 {
   let at = Coordinates(corner.uv, dpdx(corner.uv), dpdy(corner.uv));
   if (WITH_SECTIONS && isCutAway(vec2u(corner.position.xy), corner.position.z)) { return 0.0; }
-  if (corner.keys.w != 0u) { return opacityOf(corner.keys.y, corner.keys.z, corner.color, at); }
+  if (corner.keys.w != 0u) {
+    let opacity = opacityOf(corner.keys.y, corner.keys.z, corner.color, at);
+    askFrom(vec2u(corner.position.xy));
+    return opacity;
+  }
   fragmentColor = corner.color.rgb;
   return corner.color.a;
 }

@@ -14,6 +14,7 @@ import toneMap from '../post/tone-map.wgsl';
 import { shownReads, shownSources } from '../raster/shown.js';
 import lookUp from '../shadows/look-up.wgsl';
 import visibility from '../shadows/visibility.wgsl';
+import askNow from '../vertex/ask-now.wgsl';
 import { NO_DISPLACEMENT, triangleReads, triangleSources, VERTEX_FEATURES } from '../vertex/vertex.js';
 import { MIN_SHEEN_ALPHA } from './albedos.js';
 import ambient from './ambient.wgsl';
@@ -80,6 +81,7 @@ export const shade = definePass({
   reads: [...reads, ...shownReads],
   writes: ['visibility', 'picture', 'nextShaded', 'nextMarks'],
   features: features | Feature.DEBUG | Feature.POST | Feature.SECTIONS,
+  asking: askNow,
   hooks,
   sources: [...sources, ...shownSources, cap, srgb, picture, debug, source],
 });
@@ -89,6 +91,7 @@ export const shadeLayers = definePass({
   reads: [...reads, 'source', 'backdropSampler', 'horizons'],
   writes: ['fragments', 'nextShaded', 'nextMarks'],
   features: features | Feature.TRANSMISSION,
+  asking: askNow,
   hooks,
   sources: [...sources, layerLayout, horizon, layers],
 });

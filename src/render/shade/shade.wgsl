@@ -33,6 +33,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     visibility[pixelAt(pixel)] = nearest;
   }
   if (nearest.x >= IS_SHADED) { return; }
+  askFrom(pixel);
   let color = shadePixel(nearest.x, pixel);
   if (WITH_POST && view.hasMarks != 0u) { textureStore(nextMarks, pixel, vec4u(mark)); }
   if (WITH_POST) { textureStore(nextShaded, pixel, color); } else { writePicture(pixel, develop(color, vec3f(0.0)), false); }

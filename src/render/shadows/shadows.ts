@@ -68,10 +68,13 @@ export function fitAndDraw(painting: Painting, maps: ShadowMaps, use: number): v
   painting.casting(maps).draw();
 }
 
-function hasSceneChanged({ gpu, store, plan, shapingTime, shots }: Painting, maps: ShadowMaps): boolean {
+function hasSceneChanged({ gpu, store, plan, shapingTime, shots, sample }: Painting, maps: ShadowMaps): boolean {
   const { code, lodError, splitPixels } = plan;
   const sections = JSON.stringify(shots[0].settings.sections);
+  // What a map asked for is forgotten as the camera moves, so it asks again at rest.
+  const asksIn = store.streaming.isActive && !sample.moves && store.streaming.epoch;
   return maps.stamps.scene.renew(gpu, [
+    asksIn,
     store.heaps.version,
     code.displacements,
     shapingTime,

@@ -43,6 +43,7 @@ fn displace(object: Object, vertex: Vertex) -> Vertex { return vertex; }\n`;
 export const triangleSources = [
   ...geometrySources,
   instanceLoader,
+  'const PAGES_CAN_BE_MISSING = WITH_PAGED_TEXTURES || WITH_DISPLACEMENT;',
   textureLayout,
   pages,
   sample,

@@ -1,7 +1,7 @@
 import { type Binding, type ComputeProgram, reads, readsTexture, sampler } from '../../gpu/program.js';
 import { type Contract, UserCode } from '../../gpu/user-code.js';
 import type { SceneStore } from '../store.js';
-import { textureLayout } from '../textures/layout.js';
+import { NO_ASKING, textureLayout } from '../textures/layout.js';
 import pages from '../textures/pages.wgsl';
 import sample from '../textures/sample.wgsl';
 import { bindBuffers, type ShaderInputs } from './inputs.js';
@@ -35,6 +35,8 @@ export interface Compiled {
 
 function programAround(code: UserCode, shell: Shell, params: Values): ComputeProgram {
   const ours = [
+    'const PAGES_CAN_BE_MISSING = true;',
+    NO_ASKING,
     textureLayout,
     pages,
     sample,
@@ -68,7 +70,7 @@ export class UserProgram {
   ) {
     const bindings = { ...SHARED_BINDINGS, ...shell.bindings };
     this.taken = Object.values(bindings).filter(({ layout }) => layout.buffer?.type?.includes('storage')).length;
-    this.params = new Values(store, 'params', inputs.params);
+    this.params = new Values(store, 'params', true, inputs.params);
     const sizes = Object.entries(inputs.buffers ?? {}).map(([name, buffer]) => [name, buffer?.size]);
     this.key = JSON.stringify([shell.wgsl, source, this.params.types, sizes]);
     const known = store.programs.get(this.key);

@@ -24,6 +24,8 @@ export class Values {
   constructor(
     private readonly store: SceneStore,
     private readonly label: string,
+    /** Whether its code cannot ask for pages, and so wants all of its textures'. */
+    private readonly isBlind: boolean,
     given: Record<string, Value> = {},
     carried?: Values,
   ) {
@@ -63,8 +65,8 @@ export class Values {
     for (const [name, value] of entries) {
       this.struct.write(tables, this.address, { [name]: value instanceof Texture ? value.address : value });
       const old = this.held[name];
-      if (value instanceof Texture) value.addUsers(1);
-      if (old instanceof Texture) old.addUsers(-1);
+      this.use(value, 1);
+      this.use(old, -1);
       this.held[name] =
         value instanceof Texture ? value : typeof value === 'number' ? value : (value as number[]).slice();
     }
@@ -72,8 +74,14 @@ export class Values {
   }
 
   dispose(): void {
-    for (const value of Object.values(this.held)) if (value instanceof Texture) value.addUsers(-1);
+    for (const value of Object.values(this.held)) this.use(value, -1);
     this.store.tables.free(this.address, this.struct.quads);
+  }
+
+  private use(value: Value | undefined, count: number): void {
+    if (!(value instanceof Texture)) return;
+    if (this.isBlind) value.addBlindUsers(count);
+    value.addUsers(count);
   }
 
   private typeOf(name: string, value: Value): FieldType {

@@ -1,10 +1,10 @@
 import { PATCHES, type Panorama } from '../../formats/panorama.js';
+import { levelSize } from '../../formats/tiles.js';
 import { viewOf } from '../../gpu/bind-groups.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { type ComputeProgram, reads, readsTexture, sampler, writesTexture } from '../../gpu/program.js';
 import { wgslConstants } from '../../gpu/struct.js';
 import { BufferUsage, TextureUsage } from '../../gpu/usage.js';
-import { levelSize } from '../textures/staging.js';
 import { Directions } from './directions.js';
 import panoramaSource from './panorama.wgsl';
 import source from './prefilter.wgsl';

@@ -12,6 +12,9 @@ export abstract class Page<Data = unknown> {
   /** How many resident pages need it. */
   dependents = 0;
 
+  /** Pages that have the same one are loaded together, and count as one load. */
+  readonly batch: object = this;
+
   /** What it takes of the budget while it is resident. */
   abstract readonly bytes: number;
   /** It must have retried by the time that it rejects. */

@@ -2,14 +2,8 @@ import { RangeAllocator } from '../../gpu/range-allocator.js';
 import type { Page } from './page.js';
 
 const MAX_LOADS = 16;
-/** Of pages that wait for a frame. */
-const MAX_ARRIVED_BYTES = 64 * 2 ** 20;
-/** A resident page gives way only to one whose priority is higher by more than this, so that two do not take turns. */
-const STICKINESS = 2;
-
-const rankOf = ({ priority, state }: Page) => priority + (state === 'resident' ? STICKINESS : 0);
-/** A page comes after those that it needs, since their priority is higher. */
-const byRank = (a: Page, b: Page) => rankOf(b) - rankOf(a) || a.number - b.number;
+/** Of pages that are being loaded, or wait for a frame. */
+const MAX_TRANSIT_BYTES = 64 * 2 ** 20;
 
 /** Keeps the pages that are wanted most within a number of bytes. Those that are not wanted stay until room is needed. */
 export class Pager {
@@ -18,6 +12,8 @@ export class Pager {
   wholeBytes = 0;
   /** By number. */
   readonly pages: (Page | undefined)[] = [];
+  /** Wanted in every epoch, before all others. */
+  readonly pinned = new Set<Page>();
   private room = Infinity;
   private count = 0;
   private epoch = 0;
@@ -27,12 +23,16 @@ export class Pager {
   private queue: Page[] = [];
   private readonly loads = new Map<Page, { abort: AbortController; ended: Promise<void> }>();
   private readonly arrived = new Map<Page, unknown>();
-  private arrivedBytes = 0;
+  private transitBytes = 0;
   /** The one that was wanted longest ago comes first. */
   private readonly resident = new Set<Page>();
   private readonly failures = new Map<Page, unknown>();
 
-  constructor(private readonly onFailure: (error: unknown) => void) {}
+  constructor(
+    private readonly onFailure: (error: unknown) => void,
+    /** A resident page gives way only to one whose priority is higher by more than this, so that two do not take turns. */
+    private readonly stickiness = 2,
+  ) {}
 
   get isComplete(): boolean {
     return this.resident.size === this.count;
@@ -58,7 +58,7 @@ export class Pager {
     return undefined;
   }
 
-  /** Numbers the pages in a row. No number is 0. */
+  /** Numbers the pages in a row. No number is 0. Those whose state is 'resident' are taken to be installed. */
   add(pages: readonly Page[]): void {
     if (pages.length === 0) return;
     const first = 1 + (this.numbers.allocate(pages.length) as number);
@@ -66,6 +66,10 @@ export class Pager {
       page.number = first + i;
       this.pages[page.number] = page;
       this.wholeBytes += page.bytes;
+      if (page.state !== 'resident') continue;
+      this.resident.add(page);
+      this.bytes += page.bytes;
+      for (const need of page.needs) need.dependents++;
     }
     this.count += pages.length;
   }
@@ -76,6 +80,7 @@ export class Pager {
     for (const page of pages) {
       if (page.state === 'resident') this.evict(page);
       this.drop(page);
+      this.pinned.delete(page);
       this.pages[page.number] = undefined;
       this.wholeBytes -= page.bytes;
     }
@@ -106,6 +111,7 @@ export class Pager {
       const page = wants[number] > 0 && pages[number];
       if (page) this.want(page, wants[number]);
     }
+    for (const page of this.pinned) this.want(page, 2 ** 32);
     this.plan();
   }
 
@@ -132,9 +138,9 @@ export class Pager {
   /** Installs about `maxBytes` of the pages that have arrived. */
   flush(maxBytes: number): void {
     if (!this.isDue) return;
-    this.makeRoom(0);
+    this.trim();
     let installed = 0;
-    for (const page of [...this.arrived.keys()].sort(byRank)) {
+    for (const page of [...this.arrived.keys()].sort(this.byRank)) {
       if (installed > maxBytes) break;
       if (page.needs.some(({ state }) => state === 'absent' || state === 'failed')) this.drop(page);
       else if (page.needs.every(({ state }) => state === 'resident'))
@@ -143,10 +149,22 @@ export class Pager {
     this.plan();
   }
 
+  /** Evicts what the room no longer holds. */
+  trim(): void {
+    this.makeRoom(0);
+  }
+
   dispose(): void {
     this.wanted = [];
     this.queue = [];
     for (const page of [...this.loads.keys(), ...this.arrived.keys()]) this.drop(page);
+  }
+
+  /** A page comes after those that it needs, since their priority is higher. */
+  private readonly byRank = (a: Page, b: Page) => this.rankOf(b) - this.rankOf(a) || a.number - b.number;
+
+  private rankOf({ priority, state }: Page): number {
+    return priority + (state === 'resident' ? this.stickiness : 0);
   }
 
   private want(page: Page, priority: number): void {
@@ -160,7 +178,7 @@ export class Pager {
   private plan(): void {
     let left = this.room;
     this.queue = [];
-    for (const page of this.wanted.sort(byRank)) {
+    for (const page of this.wanted.sort(this.byRank)) {
       page.isAdmitted = page.bytes <= left && page.state !== 'failed' && page.needs.every((need) => need.isAdmitted);
       if (page.isAdmitted) left -= page.bytes;
       if (page.isAdmitted && page.state === 'absent') this.queue.push(page);
@@ -170,12 +188,23 @@ export class Pager {
   }
 
   private startLoads(): void {
-    while (this.queue.length > 0 && this.loads.size < MAX_LOADS && this.arrivedBytes < MAX_ARRIVED_BYTES) {
-      const page = this.queue.pop() as Page;
-      const abort = new AbortController();
-      page.state = 'loading';
-      this.loads.set(page, { abort, ended: this.load(page, abort.signal) });
+    if (this.queue.length === 0) return;
+    const batches = new Set([...this.loads.keys()].map(({ batch }) => batch));
+    while (this.queue.length > 0 && batches.size < MAX_LOADS && this.transitBytes < MAX_TRANSIT_BYTES) {
+      const first = this.queue.pop() as Page;
+      batches.add(first.batch);
+      this.startLoad(first);
+      if (first.batch === first) continue;
+      for (const page of this.queue) if (page.batch === first.batch) this.startLoad(page);
+      this.queue = this.queue.filter(({ state }) => state === 'absent');
     }
+  }
+
+  private startLoad(page: Page): void {
+    const abort = new AbortController();
+    page.state = 'loading';
+    this.transitBytes += page.bytes;
+    this.loads.set(page, { abort, ended: this.load(page, abort.signal) });
   }
 
   private async load(page: Page, signal: AbortSignal): Promise<void> {
@@ -185,9 +214,9 @@ export class Pager {
     if (result.status === 'fulfilled') {
       page.state = 'arrived';
       this.arrived.set(page, result.value);
-      this.arrivedBytes += page.bytes;
       this.startLoads();
     } else {
+      this.transitBytes -= page.bytes;
       this.fail(page, result.reason);
       this.plan();
     }
@@ -244,8 +273,7 @@ export class Pager {
   /** Forgets the load, the data or the failure of a page that is not resident. */
   private drop(page: Page): void {
     this.loads.get(page)?.abort.abort();
-    this.loads.delete(page);
-    if (this.arrived.delete(page)) this.arrivedBytes -= page.bytes;
+    if (this.loads.delete(page) || this.arrived.delete(page)) this.transitBytes -= page.bytes;
     this.failures.delete(page);
     page.state = 'absent';
   }

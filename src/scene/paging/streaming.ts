@@ -1,5 +1,6 @@
 import type { DrawlessError } from '../../errors.js';
 import type { Gpu } from '../../gpu/gpu.js';
+import { alignUp } from '../../gpu/sizes.js';
 import type { Pager } from './pager.js';
 
 /** What a laptop's or a phone's shared memory can spare. */
@@ -18,6 +19,8 @@ export interface PagedMemory {
   readonly fixedBytes: number;
   /** The share of its size that pages can fill. */
   readonly density: number;
+  /** Its size is a multiple of this. Default 1. */
+  readonly grain?: number;
   /** The most that the device lets it hold. */
   readonly maxBytes: number;
   /** Hears the size that it must stay within, or 0 if it has no pages. */
@@ -28,11 +31,19 @@ export interface PagedMemory {
   takeWants(into: GPUBuffer): void;
 }
 
+/** What it would take with every page resident. */
+function wholeOf({ fixedBytes, pager, density, maxBytes, grain = 1 }: PagedMemory): number {
+  return Math.min(alignUp(fixedBytes + pager.wholeBytes / density, grain), maxBytes);
+}
+
 /** Shares a scene's budget between its kinds of memory, and tells their pagers what the GPU has asked for. */
 export class Streaming {
   budget = DEFAULT_MEMORY_BUDGET;
   readonly memories: PagedMemory[] = [];
-  private epoch = 0;
+  /** While it is set, pages are asked for and loaded, but what is resident stays as it is. */
+  isPaused = false;
+  /** See `age`. */
+  epoch = 0;
   private readonly readbacks = new Set<Promise<unknown>>();
   private failedAt: number | undefined;
 
@@ -48,7 +59,7 @@ export class Streaming {
 
   /** Whether the next flush will change anything. */
   get isDue(): boolean {
-    return this.memories.some(({ pager }) => pager.isDue);
+    return !this.isPaused && this.memories.some(({ pager }) => pager.isDue);
   }
 
   /** Whether pages are on their way. */
@@ -93,14 +104,13 @@ export class Streaming {
       for (const memory of this.memories) memory.setCeiling(0);
       return;
     }
-    const wholeOf = ({ fixedBytes, pager, density, maxBytes }: PagedMemory) =>
-      Math.min(fixedBytes + Math.ceil(pager.wholeBytes / density), maxBytes);
     let left = this.budget;
     this.memories
       .toSorted((a, b) => wholeOf(a) - wholeOf(b))
       .forEach((memory, i, all) => {
-        const { fixedBytes, pager, density } = memory;
-        const most = Math.max(left / (all.length - i), fixedBytes + this.budget * LEAST_SHARE);
+        const { fixedBytes, pager, density, grain = 1 } = memory;
+        const even = Math.floor(left / (all.length - i) / grain) * grain;
+        const most = Math.max(even, alignUp(fixedBytes + this.budget * LEAST_SHARE, grain));
         const ceiling = Math.min(wholeOf(memory), most);
         left -= ceiling;
         memory.setCeiling(pager.wholeBytes > 0 ? ceiling : 0);
@@ -108,8 +118,15 @@ export class Streaming {
       });
   }
 
+  /** The most that `share` would give a memory that needed it. */
+  mostFor(memory: PagedMemory): number {
+    const others = this.memories.reduce((sum, other) => sum + (other === memory ? 0 : wholeOf(other)), 0);
+    return Math.min(Math.max(this.budget - others, this.budget / this.memories.length), memory.maxBytes);
+  }
+
   /** Installs and evicts pages, in the open frame. */
   flush(isWatched: boolean): void {
+    if (this.isPaused) return;
     for (const { pager } of this.memories) pager.flush(isWatched ? BYTES_PER_FRAME : Infinity);
   }
 

@@ -34,7 +34,7 @@ export class CodeSource extends InstanceSource {
     const { gpu } = store;
     super(store, first, count, checkCount(gpu, options.countFrom));
     try {
-      this.firstState = this.own(new Values(store, 'state', options.state));
+      this.firstState = this.own(new Values(store, 'state', true, options.state));
       const size = this.firstState.bytes * (options.state ? Math.max(count, 1) : 1);
       if (size > gpu.maxBindingBytes) {
         const [needed, most] = [size, gpu.maxBindingBytes].map(mebibytes);

@@ -18,5 +18,7 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
     }
   }
   let mean = sum / (scale.x * scale.y);
-  textureStore(destination, thread.xy, vec4f(select(mean.rgb, srgbFromLinear(mean.rgb), SRGB), mean.a));
+  let encoded = vec4f(select(mean.rgb, srgbFromLinear(mean.rgb), SRGB), mean.a);
+  // A quarter of all means of four bytes are ties. They go to the even value, on every driver and on the CPU.
+  textureStore(destination, thread.xy, round(round(encoded * 255.0 * 1024.0) / 1024.0) / 255.0);
 }

@@ -16,6 +16,8 @@ fn main(@builtin(global_invocation_id) thread: vec3u) {
   if (any(thread.xy >= min(size - corner, vec2u(PAGE_SIZE)) + 2u * GUTTER)) { return; }
 
   let texel = wrapTexel(vec2i(corner + thread.xy) - i32(GUTTER), vec2i(size), texture.wrap);
-  let page = findPage(address, level, thread.z);
+  let entry = tableWord(pageTableOf(address, level) + thread.z);
+  if (entry == NO_PAGE) { return; }
+  let page = cornerOf(entry);
   textureStore(atlas, page.xy + thread.xy, page.z, textureLoad(source, texel, 0));
 }

@@ -6,8 +6,12 @@ fn pagesAcross(levelSize: vec2u) -> vec2u {
   return (levelSize + PAGE_SIZE - 1u) / PAGE_SIZE;
 }
 
+// The word address of a level's entries. Each level's follow those of the one above.
+fn pageTableOf(texture: u32, level: u32) -> u32 {
+  return tableWord((texture + TEXTURE_HEADER_QUADS) * 4u + level);
+}
+
 // The corner of a page's gutter in the atlas, and its layer.
-fn findPage(texture: u32, level: u32, pageIndex: u32) -> vec3u {
-  let entry = tableWord(tableWord((texture + TEXTURE_HEADER_QUADS) * 4u + level) + pageIndex);
+fn cornerOf(entry: u32) -> vec3u {
   return vec3u(entry & 0xfffu, (entry >> 12u) & 0xfffu, entry >> 24u);
 }

@@ -18,13 +18,40 @@ fn wrapCoordinates(given: Coordinates, wrap: vec2u) -> Coordinates {
 // The mean of `taps` samples that are spread along `span`, around `uv`.
 struct Probe { uv: vec2f, span: vec2f, taps: u32, nearest: bool }
 
-fn sampleLevel(address: u32, texture: Texture, level: u32, probe: Probe) -> vec4f {
-  let size = max(texture.size >> vec2u(level), vec2u(1u));
-  let exact = probe.uv * vec2f(size);
-  let whole = min(vec2u(exact), size - 1u);
-  let pageXy = whole / PAGE_SIZE;
-  let page = findPage(address, level, pageXy.y * pagesAcross(size).x + pageXy.x);
-  let center = vec2f(page.xy + GUTTER) + select(exact, vec2f(whole) + 0.5, probe.nearest) - vec2f(pageXy * PAGE_SIZE);
+fn levelSizeOf(texture: Texture, level: u32) -> vec2u {
+  return max(texture.size >> vec2u(level), vec2u(1u));
+}
+
+fn texelAt(uv: vec2f, size: vec2u) -> vec2u {
+  return min(vec2u(uv * vec2f(size)), size - 1u);
+}
+
+// The word address of the entry of the page that holds `uv`.
+fn entryAt(address: u32, texture: Texture, level: u32, uv: vec2f) -> u32 {
+  let size = levelSizeOf(texture, level);
+  let pageXy = texelAt(uv, size) / PAGE_SIZE;
+  return pageTableOf(address, level) + pageXy.y * pagesAcross(size).x + pageXy.x;
+}
+
+// Asks for the page that holds `uv`, and gives the first level from there on that has one resident.
+fn residentLevel(address: u32, texture: Texture, wanted: u32, uv: vec2f) -> u32 {
+  var level = wanted;
+  for (; level < MAX_LEVELS && any(levelSizeOf(texture, level) > vec2u(SMALL_SIZE)); level++) {
+    let at = entryAt(address, texture, level, uv);
+    if (level == wanted) { askForPage(texture.firstPage + at - pageTableOf(address, 0u)); }
+    if (tableWord(at) != NO_PAGE) { break; }
+  }
+  return level;
+}
+
+fn sampleLevel(address: u32, texture: Texture, wanted: u32, probe: Probe) -> vec4f {
+  var level = wanted;
+  if (PAGES_CAN_BE_MISSING && texture.firstPage != 0u) { level = residentLevel(address, texture, wanted, probe.uv); }
+  let size = levelSizeOf(texture, level);
+  let whole = texelAt(probe.uv, size);
+  let page = cornerOf(tableWord(entryAt(address, texture, level, probe.uv)));
+  let place = select(probe.uv * vec2f(size), vec2f(whole) + 0.5, probe.nearest);
+  let center = vec2f(page.xy + GUTTER) + place - vec2f(whole / PAGE_SIZE * PAGE_SIZE);
   // Only the last level, of a texel or so, can be asked for more than its gutter holds.
   let longest = vec2f(f32(2u * GUTTER - 1u));
   let span = clamp(probe.span * vec2f(size), -longest, longest);

@@ -2,16 +2,19 @@
 import { checkInteger, invalid } from '../../check.js';
 import { DrawlessError } from '../../errors.js';
 import type { Image } from '../../formats/model-data.js';
+import { GUTTER, levelCountOf, levelSize, MAX_LEVELS, PAGE_SIZE } from '../../formats/tiles.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { type ComputeProgram, reads, readsTexture, uniform, writesTexture } from '../../gpu/program.js';
 import type { Recorder } from '../../gpu/recorder.js';
 import srgb from '../../gpu/srgb.wgsl';
 import { wgslConstants } from '../../gpu/struct.js';
-import { TextureUsage } from '../../gpu/usage.js';
+import { BufferUsage, TextureUsage } from '../../gpu/usage.js';
 import downsampleSource from './downsample.wgsl';
 import fillPagesSource from './fill-pages.wgsl';
-import { GUTTER, MAX_LEVELS, PAGE_SIZE, textureLayout } from './layout.js';
+import { textureLayout } from './layout.js';
 import pages from './pages.wgsl';
+
+const UNIFORM_STRIDE = 256;
 
 export interface Staged {
   texture: GPUTexture;
@@ -42,14 +45,15 @@ export function prepareStaging({ pipelines }: Gpu): Promise<void>[] {
   return [pipelines.prepare(downsample, 0), pipelines.prepare(downsample, 1), pipelines.prepare(fillPages, 0)];
 }
 
-export function levelSize(image: { width: number; height: number }, level: number): [number, number] {
-  return [Math.max(image.width >> level, 1), Math.max(image.height >> level, 1)];
+/** The longest side of an image that can be staged whole. */
+export function maxStagedSide({ device }: Gpu): number {
+  return Math.min(device.limits.maxTextureDimension2D, 2 ** (MAX_LEVELS - 1));
 }
 
 /** Checks an image, and returns the number of levels in its full mip chain. */
-export function checkImage({ device }: Gpu, image: Image): number {
+export function checkImage(gpu: Gpu, image: Image): number {
   const longest = Math.max(checkInteger('width', image?.width, 1), checkInteger('height', image.height, 1));
-  const limit = Math.min(device.limits.maxTextureDimension2D, 2 ** (MAX_LEVELS - 1));
+  const limit = maxStagedSide(gpu);
   if (longest > limit) {
     const size = `${image.width}x${image.height}`;
     throw new DrawlessError('limit', `An image is ${size}, and this device takes at most ${limit} texels a side`);
@@ -60,7 +64,7 @@ export function checkImage({ device }: Gpu, image: Image): number {
       throw invalid(`data must be a Uint8Array of ${width}x${height} RGBA pixels, ${width * height * 4} bytes`);
     }
   }
-  return 32 - Math.clz32(longest);
+  return levelCountOf(image);
 }
 
 function givenLevels(image: Image): (Uint8Array | Uint8ClampedArray)[] {
@@ -69,8 +73,8 @@ function givenLevels(image: Image): (Uint8Array | Uint8ClampedArray)[] {
 
 /** Copies an image to the GPU now. The texture is new, so a queue write cannot overtake a frame that uses it. */
 export function stage({ device, resources }: Gpu, image: Image, mipLevelCount: number, isSrgb: boolean): Staged {
-  const { COPY_DST, TEXTURE_BINDING, STORAGE_BINDING, RENDER_ATTACHMENT } = TextureUsage;
-  const usage = COPY_DST | TEXTURE_BINDING | STORAGE_BINDING | ('data' in image ? 0 : RENDER_ATTACHMENT);
+  const { COPY_SRC, COPY_DST, TEXTURE_BINDING, STORAGE_BINDING, RENDER_ATTACHMENT } = TextureUsage;
+  const usage = COPY_SRC | COPY_DST | TEXTURE_BINDING | STORAGE_BINDING | ('data' in image ? 0 : RENDER_ATTACHMENT);
   const size = levelSize(image, 0);
   const texture = resources.texture({ label: 'staged image', size, mipLevelCount, format: 'rgba8unorm', usage });
   const levels = givenLevels(image).slice(0, mipLevelCount);
@@ -87,8 +91,26 @@ export function stage({ device, resources }: Gpu, image: Image, mipLevelCount: n
   return { texture, givenLevels: Math.max(levels.length, 1), bytes: size[0] * size[1] * 4, isSrgb };
 }
 
-/** Records the rest of the way. `address` binds the texture's address in `tables`. */
-export function recordPaging(
+/** Records the rest of the way, for images by their texture's address in `tables`. */
+export function recordFilling(
+  gpu: Gpu,
+  images: Map<number, Staged>,
+  bindings: Record<'tables' | 'atlas', GPUBindingResource>,
+): void {
+  const addresses = new Uint32Array((images.size * UNIFORM_STRIDE) / 4);
+  const usage = BufferUsage.UNIFORM | BufferUsage.COPY_DST;
+  const buffer = gpu.resources.buffer({ label: 'texture addresses', size: addresses.byteLength, usage });
+  const jobs = [...images];
+  for (const [i, [address]] of jobs.entries()) addresses[(i * UNIFORM_STRIDE) / 4] = address;
+  gpu.recorder.upload(buffer, 0, addresses);
+  for (const [i, [, staged]] of jobs.entries()) {
+    const address = { buffer, offset: i * UNIFORM_STRIDE, size: 4 };
+    gpu.recorder.transfer((recorder) => recordPaging(gpu, recorder, staged, { ...bindings, address }));
+  }
+  gpu.frames.retire(buffer);
+}
+
+function recordPaging(
   { pipelines }: Gpu,
   recorder: Recorder,
   { texture, givenLevels, isSrgb }: Staged,

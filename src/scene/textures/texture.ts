@@ -1,5 +1,4 @@
 import { checkChoice } from '../../check.js';
-import { DrawlessError } from '../../errors.js';
 import {
   COLOR_SPACES,
   FILTERS,
@@ -8,11 +7,20 @@ import {
   type TextureOptions,
   WRAPS,
 } from '../../formats/model-data.js';
+import { levelCountOf, smallLevelOf, type TiledImage, tilesOf } from '../../formats/tiles.js';
 import { Shared } from '../shared.js';
 import type { SceneStore } from '../store.js';
-import { MAX_LAYERS, PAGE_SIZE, TEXTURE_QUADS, TextureRecord } from './layout.js';
-import { type Cell, entryOf } from './shelves.js';
-import { checkImage, levelSize, stage } from './staging.js';
+import { TEXTURE_QUADS, TextureRecord } from './layout.js';
+import { checkImage, stage } from './staging.js';
+import { pagesOf, type TexturePage } from './texture-page.js';
+
+/** A texture's part of the page table. */
+interface Entries {
+  address: number;
+  count: number;
+  /** For the first of them. The rest are always resident. */
+  pages: TexturePage[];
+}
 
 /** The options, with each choice of wrap and filter as its number. */
 export function checkSampling(options: TextureOptions) {
@@ -32,11 +40,11 @@ export class Texture extends Shared {
   readonly address: number;
   private readonly wrap: number[];
   private readonly filters: number[];
-  private cells: Cell[] = [];
-  private pageTable = 0;
+  private entries: Entries | undefined;
+  private blindUsers = 0;
 
   /** @internal */
-  constructor(store: SceneStore, image: Image, options: TextureOptions) {
+  constructor(store: SceneStore, image: Image | TiledImage, options: TextureOptions) {
     super(store, 'texture');
     const { colorSpace, wrap, filters } = checkSampling(options);
     this.colorSpace = colorSpace;
@@ -44,71 +52,87 @@ export class Texture extends Shared {
     this.filters = filters;
     this.address = store.tables.allocate(TEXTURE_QUADS);
     try {
-      this.update(image);
+      if (Object(image).first) this.fill((image as TiledImage).first, image as TiledImage);
+      else this.fill(image as Image);
     } catch (error) {
       this.dispose();
       throw error;
     }
   }
 
-  /** Replaces the image, with one of any size. */
+  /** Replaces the image, with one of any size. All of it is then resident, whatever the budget. */
   update(image: Image): void {
-    const { gpu, tables, atlas } = this.check().store;
-    const fullChain = checkImage(gpu, image);
-    const levels = MIP_FILTERS[this.filters[2]] === 'none' ? 1 : fullChain;
-    const { cells, firstPages } = this.allocatePages(image, levels);
-    this.releasePages();
-    this.cells = cells;
-    this.pageTable = tables.allocate(Math.ceil(cells.length / 4));
+    this.check().fill(image);
+  }
 
-    const { u32 } = tables;
-    const at = this.address * 4;
-    const isSrgb = this.colorSpace === 'srgb';
-    u32.set(cells.map(entryOf), this.pageTable * 4);
-    u32.set([image.width, image.height], at + TextureRecord.at.size);
-    u32.set(this.wrap, at + TextureRecord.at.wrap);
-    u32[at + TextureRecord.at.levels] = levels;
-    u32[at + TextureRecord.at.srgb] = Number(isSrgb);
-    u32[at + TextureRecord.at.filters] = this.filters[0] | (this.filters[1] << 8) | (this.filters[2] << 16);
-    u32.set(
-      firstPages.map((page) => this.pageTable * 4 + page),
-      at + TextureRecord.words,
-    );
-    tables.touch(this.address, TEXTURE_QUADS);
-    atlas.queue(this.address, stage(gpu, image, levels, isSrgb));
+  /** @internal Code that places vertices or instances cannot ask for pages, so all are wanted while it has the texture. */
+  addBlindUsers(count: number): void {
+    const { pinned } = this.store.atlas.pager;
+    this.blindUsers += count;
+    for (const page of this.entries?.pages ?? []) pinned[this.blindUsers > 0 ? 'add' : 'delete'](page);
   }
 
   /** @internal */
   protected free(): void {
-    this.releasePages();
+    this.release(this.entries);
+    this.store.atlas.cancel(this.address);
     this.store.tables.free(this.address, TEXTURE_QUADS);
   }
 
-  private allocatePages(image: Image, levels: number): { cells: Cell[]; firstPages: number[] } {
-    const { shelves } = this.store.atlas;
-    const cells: Cell[] = [];
-    const firstPages: number[] = [];
-    for (let level = 0; level < levels; level++) {
-      const [width, height] = levelSize(image, level);
-      firstPages.push(cells.length);
-      for (let y = 0; y < height; y += PAGE_SIZE) {
-        for (let x = 0; x < width; x += PAGE_SIZE) {
-          const cell = shelves.allocate(Math.min(width - x, PAGE_SIZE), Math.min(height - y, PAGE_SIZE));
-          if (!cell) {
-            for (const taken of cells) shelves.free(taken);
-            throw new DrawlessError('limit', `The scene's textures fill all ${MAX_LAYERS} layers of the atlas`);
-          }
-          cells.push(cell);
-        }
+  /** `image` is all of the texture, or the small level of `tiled`. */
+  private fill(image: Image, tiled?: TiledImage): void {
+    const { gpu, tables, atlas, streaming } = this.store;
+    const given = checkImage(gpu, image);
+    const size = tiled ?? image;
+    const hasMips = MIP_FILTERS[this.filters[2]] !== 'none';
+    // Smaller levels stand in for missing pages, whatever the filter.
+    const levels = hasMips || tiled ? levelCountOf(size) : 1;
+    const missingLevels = levelCountOf(size) - given;
+    const tiles = tilesOf(size, levels);
+    const entries: Entries = { address: tables.allocate(Math.ceil(tiles.length / 4)), count: tiles.length, pages: [] };
+    const firstEntry = entries.address * 4;
+    try {
+      for (const [i, tile] of tiles.entries()) {
+        if (tile.level < missingLevels) atlas.clear(firstEntry + i);
+        else atlas.place(firstEntry + i, tile);
       }
+    } catch (error) {
+      this.release(entries);
+      throw error;
     }
-    return { cells, firstPages };
+    this.release(this.entries);
+    this.entries = entries;
+    if (tiled) {
+      const larger = tiles.filter(({ level }) => level < smallLevelOf(size));
+      entries.pages = pagesOf(atlas, tiled, larger, firstEntry);
+      if (missingLevels === 0) for (const page of entries.pages) page.state = 'resident';
+      atlas.pager.add(entries.pages);
+      streaming.share();
+    }
+
+    const isSrgb = this.colorSpace === 'srgb';
+    TextureRecord.write(tables, this.address, {
+      size: [size.width, size.height],
+      wrap: this.wrap,
+      levels: hasMips ? levels : 1,
+      srgb: Number(isSrgb),
+      filters: this.filters[0] | (this.filters[1] << 8) | (this.filters[2] << 16),
+      firstPage: entries.pages[0]?.number ?? 0,
+    });
+    const starts = Array.from({ length: levels }, (_, i) => firstEntry + tiles.findIndex(({ level }) => level === i));
+    tables.u32.set(starts, this.address * 4 + TextureRecord.words);
+    tables.touch(this.address, TEXTURE_QUADS);
+    atlas.cancel(this.address);
+    atlas.queue(this.address, stage(gpu, image, levels - missingLevels, isSrgb));
   }
 
-  private releasePages(): void {
-    const { atlas, tables } = this.store;
-    atlas.cancel(this.address);
-    for (const cell of this.cells) atlas.shelves.free(cell);
-    if (this.cells.length > 0) tables.free(this.pageTable, Math.ceil(this.cells.length / 4));
+  private release(entries: Entries | undefined): void {
+    if (!entries) return;
+    const { atlas, tables, streaming } = this.store;
+    const { address, count, pages } = entries;
+    atlas.pager.remove(pages);
+    for (let i = 0; i < count; i++) atlas.clear(address * 4 + i);
+    tables.free(address, Math.ceil(count / 4));
+    if (pages.length > 0) streaming.share();
   }
 }

@@ -1,0 +1,132 @@
+import { DrawlessError, locateInFile, within } from '../errors.js';
+import { imageFormat, imageSize } from '../formats/images.js';
+import type { Cuts } from '../formats/mips.js';
+import type { EncodedImage, Image, ModelData, TextureOptions } from '../formats/model-data.js';
+import { MAX_LEVELS, smallLevelOf, type TiledImage } from '../formats/tiles.js';
+import type { Size } from '../gpu/sizes.js';
+import type { DecodedImages, Reserve } from '../scene/loader.js';
+import type { Platform } from './platform.js';
+import { Turns } from './turns.js';
+import type { WorkerPool } from './worker-pool.js';
+
+/** Of the images that are being cut: four of 4096x4096. */
+const MAX_TEXELS = 2 ** 26;
+const MAX_SIDE = 2 ** (MAX_LEVELS - 1);
+
+/** Decodes the images of files: all at once if they fit the budget, and otherwise a few at a time, as tiles are wanted. */
+export class Images {
+  private readonly turns = new Turns(MAX_TEXELS);
+  private readonly lifetime = new AbortController();
+  private started: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly platform: Platform,
+    private readonly pool: WorkerPool,
+  ) {}
+
+  /** The signal must abort when the load ends, which frees the pixels. `onDone` hears of each image. */
+  async open(
+    { images, textures }: Pick<ModelData, 'images' | 'textures'>,
+    file: string,
+    signal: AbortSignal,
+    reserve?: Reserve,
+    onDone?: () => void,
+  ): Promise<DecodedImages> {
+    signal.throwIfAborted();
+    const sizes = images.map(({ label, bytes }) =>
+      label ? within(label, () => checkedSize(bytes)) : checkedSize(bytes),
+    );
+    const release = reserve?.(textures.map(({ image }) => sizes[image]));
+    const wholes: Promise<Image>[] = [];
+    signal.addEventListener('abort', () => {
+      release?.();
+      for (const decoding of wholes) decoding.then(close).catch(() => {});
+    });
+    const opened: DecodedImages['textures'] = [];
+    const openImage = async (encoded: EncodedImage, index: number) => {
+      if (release) wholes[index] = this.decode(encoded.bytes, signal);
+      const whole = await wholes[index];
+      for (const [i, { image, options }] of textures.entries()) {
+        if (image !== index) continue;
+        const first = whole ?? (await this.cut(encoded.bytes, options, signal, () => [])).small;
+        const { width, height } = whole ?? sizes[index];
+        const read = this.readerOf(encoded, options, file);
+        const tiled = { width, height, first, isBatched: true, read };
+        opened[i] = { image: smallLevelOf(tiled) > 0 ? tiled : first, options };
+      }
+      onDone?.();
+    };
+    await Promise.all(
+      images.map((encoded, index) =>
+        openImage(encoded, index).catch((error) =>
+          Promise.reject(encoded.label ? locateInFile(encoded.label, error) : error),
+        ),
+      ),
+    );
+    return { images: sizes, textures: opened };
+  }
+
+  /** Waits its turn, and only when the image is decoded calls `choose` for the tiles to cut. Default all. */
+  cut(bytes: Uint8Array, options: TextureOptions, signal: AbortSignal, choose?: () => number[]): Promise<Cuts> {
+    const { width, height } = checkedSize(bytes);
+    return this.turns.take(width * height, async () => {
+      const image = await this.decode(bytes, signal);
+      try {
+        if (image.width !== width || image.height !== height)
+          throw new DrawlessError('invalid-file', 'its size is not the one that its header gives');
+        return await this.pool.run('cutImage', { image, options, indices: choose?.() }, signal);
+      } finally {
+        close(image);
+      }
+    });
+  }
+
+  dispose(): void {
+    this.lifetime.abort();
+  }
+
+  private async decode(bytes: Uint8Array, signal: AbortSignal): Promise<Image> {
+    // Starting on an image copies it, so each gets a task of its own.
+    this.started = this.started.then(() => this.platform.nextTask());
+    await this.started;
+    signal.throwIfAborted();
+    if (imageFormat(bytes) === 'ktx2') return this.pool.run('transcodeKtx2', bytes, signal);
+    return this.platform.decodeImage(bytes);
+  }
+
+  /** All tiles that are asked for until the image is decoded share that decoding. */
+  private readerOf({ label, bytes }: EncodedImage, options: TextureOptions, file: string): TiledImage['read'] {
+    let open: { indices: number[]; waiting: number; abort: AbortController; cuts: Promise<Cuts> } | undefined;
+    const start = () => {
+      const [indices, abort] = [[] as number[], new AbortController()];
+      const end = () => {
+        if (open?.indices === indices) open = undefined;
+        return indices;
+      };
+      const signal = AbortSignal.any([abort.signal, this.lifetime.signal]);
+      return { indices, waiting: 0, abort, cuts: this.cut(bytes, options, signal, end).finally(end) };
+    };
+    return async (index, signal) => {
+      if (!open || open.abort.signal.aborted) open = start();
+      const batch = open;
+      const at = batch.indices.push(index) - 1;
+      batch.waiting++;
+      signal.addEventListener('abort', () => --batch.waiting || batch.abort.abort());
+      try {
+        return (await batch.cuts).tiles[at];
+      } catch (error) {
+        throw locateInFile(label ? `${file}: ${label}` : file, error);
+      }
+    };
+  }
+}
+
+function checkedSize(bytes: Uint8Array): Size {
+  const { width, height } = imageSize(bytes);
+  if (Math.max(width, height) <= MAX_SIDE) return { width, height };
+  throw new DrawlessError('limit', `it is ${width}x${height}, and an image can have at most ${MAX_SIDE} texels a side`);
+}
+
+function close(image: Image): void {
+  if ('close' in image) image.close();
+}
