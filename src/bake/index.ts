@@ -3,6 +3,7 @@ import { invalid } from '../check.js';
 import { locateInFile } from '../errors.js';
 import { writeDirectory } from '../formats/baked/directory.js';
 import { toTable } from '../formats/baked/mesh-table.js';
+import { Images } from '../platform/images.js';
 import { ModelReader } from '../platform/model-reader.js';
 import { platform } from '../platform/node/platform.js';
 import { type WriteAt, writeWhole } from '../platform/node/write-file.js';
@@ -10,6 +11,7 @@ import { nameOf } from '../platform/sources.js';
 import { WorkerPool } from '../platform/worker-pool.js';
 import type { LoadOptions, Source } from '../scene/loader.js';
 import { ChunkWriter } from './chunk-writer.js';
+import { bakeImages } from './images.js';
 
 export type BakeOptions = Omit<LoadOptions, 'parent'>;
 
@@ -41,7 +43,8 @@ export async function bake(source: Source, output: string, options: BakeOptions 
     // A full disk is no fault of the source's.
     const writer = new ChunkWriter((...given) => write(...given).catch((error) => Promise.reject(ending.abort(error))));
     try {
-      return await bakeWith(new ModelReader(platform, pool, source, options, onProgress), writer, signal);
+      const reader = new ModelReader(platform, pool, source, options, onProgress);
+      return await bakeWith(reader, new Images(platform, pool), writer, signal);
     } catch (error) {
       throw signal.aborted ? signal.reason : locateInFile(name, error);
     }
@@ -54,18 +57,19 @@ export async function bake(source: Source, output: string, options: BakeOptions 
   }
 }
 
-async function bakeWith(reader: ModelReader, writer: ChunkWriter, signal: AbortSignal): Promise<Baked> {
+async function bakeWith(
+  reader: ModelReader,
+  decoder: Images,
+  writer: ChunkWriter,
+  signal: AbortSignal,
+): Promise<Baked> {
   const read = await reader.read({ encodes: true, keep: (content) => writer.add(content, 'planes') }, signal);
   if (!read) throw invalid('it is baked already');
   const { data } = read;
-  const writing = data.images.map(async ({ label, bytes }) => {
-    const extent = await writer.add(bytes, 'image');
-    reader.count(1);
-    return { label, extent };
-  });
-  const [{ meshes, pages }, images] = await Promise.all([read.built, Promise.all(writing)]);
+  const writing = bakeImages(data, decoder, writer, signal, () => reader.count(1));
+  const [{ meshes, pages }, images] = await Promise.all([read.built, writing]);
   const entries = pages.map(({ kept: extent, ...page }) => ({ ...page, extent }));
-  await writer.finish(writeDirectory({ ...data, meshes: toTable(meshes), pages: entries, images }));
+  await writer.finish(writeDirectory({ ...data, meshes: toTable(meshes), pages: entries, ...images }));
   signal.throwIfAborted();
   const triangles = meshes.reduce((sum, { packed }) => sum + packed.summary.full.triangles, 0);
   return { bytes: writer.end, meshes: meshes.length, triangles, pages: pages.length, warnings: data.warnings };

@@ -1,10 +1,13 @@
 #!/usr/bin/env node
 // Runs the command in a child process; output.ts says why. It also turns a driver's crash into one message.
 import { spawn } from 'node:child_process';
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 
 const main = fileURLToPath(new URL('./cli-main.js', import.meta.url));
 const drivers = process.env.DRAWLESS_DEBUG ? 2 : 'ignore';
+// Images are decoded and encoded on libuv's threads, of which there are otherwise four.
+process.env.UV_THREADPOOL_SIZE ??= String(Math.max(availableParallelism(), 4));
 const child = spawn(process.execPath, [main, ...process.argv.slice(2)], { stdio: [0, drivers, drivers, 1, 2] });
 
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal));

@@ -1,5 +1,5 @@
 import { DrawlessError } from '../errors.js';
-import type { Size } from '../gpu/sizes.js';
+import { alignUp, type Size } from '../gpu/sizes.js';
 
 const SIGNATURES = { png: /^\x89PNG/, jpeg: /^\xff\xd8\xff/, webp: /^RIFF.{4}WEBP/s, ktx2: /^\xabKTX 20/ };
 
@@ -41,6 +41,16 @@ const SIZES: Record<keyof typeof SIGNATURES, (view: DataView) => number[]> = {
     return [26, 28].map((at) => view.getUint16(at, true) & 0x3fff);
   },
 };
+
+/** Whether it is a JPEG, or a WebP with a lossy picture. */
+export function isLossy(bytes: Uint8Array): boolean {
+  const format = imageFormat(bytes);
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+  // Each of WebP's chunks is a name, a length, and that many bytes, padded to an even number.
+  for (let at = 12; format === 'webp' && at + 8 <= bytes.length; at += 8 + alignUp(view.getUint32(at + 4, true), 2))
+    if (String.fromCharCode(...bytes.subarray(at, at + 4)) === 'VP8 ') return true;
+  return format === 'jpeg';
+}
 
 /** The bytes without a JPEG's Exif segments. glTF ignores the orientation that they hold, and browsers apply it. */
 export function withoutExif(bytes: Uint8Array): Uint8Array[] {

@@ -8,8 +8,8 @@ export const PAGE_SIZE = 256;
 export const GUTTER = 8;
 /** Levels no longer than this are always resident. */
 export const SMALL_SIZE = 64;
-/** Enough for 32,768 texels. */
 export const MAX_LEVELS = 16;
+export const MAX_SIDE = 2 ** (MAX_LEVELS - 1);
 
 /** A rectangle of a mip level, without its gutter. */
 export interface Tile extends Size {

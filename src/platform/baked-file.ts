@@ -1,8 +1,13 @@
 import { locateInFile } from '../errors.js';
 import { checkExtent, damaged, type Extent, HEADER_BYTES, openChunk, readHeader } from '../formats/baked/container.js';
 import type { BakedModel } from '../formats/baked/directory.js';
+import { type BakedImage, extentOf, smallOf } from '../formats/baked/images.js';
+import { imageFormat, imageSize } from '../formats/images.js';
+import { GUTTER, type TiledImage, tilesOf } from '../formats/tiles.js';
+import type { DecodedImages } from '../scene/loader.js';
 import type { PageSource } from '../scene/paging/model-pages.js';
 import { type Piece, restorePieces } from './long-lists.js';
+import type { Platform } from './platform.js';
 import type { ReadRange } from './ranges.js';
 import type { WorkerPool } from './worker-pool.js';
 
@@ -29,10 +34,6 @@ export class BakedFile {
     return model;
   }
 
-  async readChunk(extent: Extent, signal: AbortSignal): Promise<Uint8Array> {
-    return openChunk(await this.readExtent(extent, signal), extent);
-  }
-
   pagesOf({ pages: entries }: BakedModel): PageSource {
     const read = async (index: number, signal: AbortSignal) => {
       const { extent, pieces } = entries[index];
@@ -44,7 +45,26 @@ export class BakedFile {
     return { entries, read: (index, signal) => this.naming(read(index, signal)) };
   }
 
-  naming<T>(reading: Promise<T>): Promise<T> {
+  imagesOf({ images, textures }: BakedModel, platform: Platform): DecodedImages {
+    const opened = images.map((image) => (image.tiles.length > 0 ? this.tiled(image, platform) : smallOf(image)));
+    return { images, textures: textures.map(({ image, options }) => ({ image: opened[image], options })) };
+  }
+
+  private tiled(image: BakedImage, platform: Platform): TiledImage {
+    const tiles = tilesOf(image);
+    const read = async (index: number, signal: AbortSignal) => {
+      const extent = extentOf(image, index);
+      const bytes = await openChunk(await this.readExtent(extent, signal), extent);
+      const { width, height } = imageSize(bytes);
+      const isTile = width === tiles[index].width + 2 * GUTTER && height === tiles[index].height + 2 * GUTTER;
+      if (!isTile || imageFormat(bytes) === 'ktx2') throw damaged(`a tile of ${image.label} is malformed`);
+      return platform.decodeImage(bytes);
+    };
+    const { width, height } = image;
+    return { width, height, first: smallOf(image), isBatched: false, read: (...given) => this.naming(read(...given)) };
+  }
+
+  private naming<T>(reading: Promise<T>): Promise<T> {
     return reading.catch((error) => Promise.reject(locateInFile(this.name, error)));
   }
 

@@ -52,7 +52,9 @@ export class FileLoader implements Loader {
     const outer = AbortSignal.any([failing.signal, options.signal ?? failing.signal]);
     const reader = new ModelReader(this.platform, this.pool, source, options, onProgress);
     return this.session(source, outer, async (signal) => {
-      const { data, geometry } = (await readUnbaked(reader, signal, outer)) ?? (await readBaked(reader, signal));
+      const read = await readUnbaked(reader, signal, outer);
+      if (!read) return use(await readBaked(reader, this.platform, signal));
+      const { data, geometry } = read;
       const onDone = () => signal.aborted || reader.count(1);
       const decoding = this.images.open(data, nameOf(source), signal, options.reserve, onDone);
       const [meshes, images] = await Promise.all([geometry, decoding]);
@@ -135,12 +137,8 @@ async function readUnbaked(reader: ModelReader, signal: AbortSignal, outer: Abor
   return read && geometry && { data: read.data, geometry };
 }
 
-async function readBaked(reader: ModelReader, signal: AbortSignal): Promise<Read> {
+async function readBaked(reader: ModelReader, platform: Platform, signal: AbortSignal): Promise<DecodedModel> {
   const { file, model } = await reader.readBaked(signal);
-  const reading = model.images.map(async ({ label, extent }) => ({
-    label,
-    bytes: await file.readChunk(extent, signal),
-  }));
-  const data = { ...model, images: await Promise.all(reading) };
-  return { data, geometry: Promise.resolve({ meshes: fromTable(model.meshes), pages: file.pagesOf(model) }) };
+  signal.throwIfAborted();
+  return { ...model, meshes: fromTable(model.meshes), pages: file.pagesOf(model), ...file.imagesOf(model, platform) };
 }

@@ -2,7 +2,7 @@ import { DrawlessError, locateInFile, within } from '../errors.js';
 import { imageFormat, imageSize } from '../formats/images.js';
 import type { Cuts } from '../formats/mips.js';
 import type { EncodedImage, Image, ModelData, TextureOptions } from '../formats/model-data.js';
-import { MAX_LEVELS, smallLevelOf, type TiledImage } from '../formats/tiles.js';
+import { MAX_SIDE, smallLevelOf, type TiledImage } from '../formats/tiles.js';
 import type { Size } from '../gpu/sizes.js';
 import type { DecodedImages, Reserve } from '../scene/loader.js';
 import type { Platform } from './platform.js';
@@ -11,7 +11,6 @@ import type { WorkerPool } from './worker-pool.js';
 
 /** Of the images that are being cut: four of 4096x4096. */
 const MAX_TEXELS = 2 ** 26;
-const MAX_SIDE = 2 ** (MAX_LEVELS - 1);
 
 /** Decodes the images of files: all at once if they fit the budget, and otherwise a few at a time, as tiles are wanted. */
 export class Images {

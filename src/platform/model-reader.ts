@@ -83,7 +83,7 @@ export class ModelReader {
     const model = await file.readDirectory(signal, onBytes);
     isOpening = false;
     this.items.total = model.meshCount + model.images.length;
-    this.count(model.meshCount);
+    this.count(this.items.total);
     return { file, model };
   }
 

@@ -1,10 +1,14 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
-import { dataUri, encodeImage, quadGltf } from '../support/gltf.js';
+import { bake } from '../../dist/node/bake.js';
+import { dataUri, encodeImage, quadGltf, useFolder } from '../support/gltf.js';
 import { COMPILING_RASTERS, useRenderer, watchObjects } from '../support/gpu.js';
-import { countDifferent, countPixels, expectColor, image, middleOf, RED } from '../support/pictures.js';
+import { countDifferent, countPixels, expectColor, image, meanError, middleOf, RED } from '../support/pictures.js';
 import { QUAD, seededRandom } from '../support/scenes.js';
 
-const gpu = useRenderer({ portable: true });
+const errors = [];
+const gpu = useRenderer({ portable: true, onError: (error) => errors.push(error) });
 const MIB = 2 ** 20;
 /** One layer of the atlas, which holds 64 whole pages. */
 const BUDGET = 20 * MIB;
@@ -253,4 +257,62 @@ test('an image that is larger than the device takes is paged', async () => {
 test('a broken image fails its load, though it is over the budget', async () => {
   const { scene } = stage(BUDGET);
   await expect(scene.loadTexture(LARGE.subarray(0, 50_000))).rejects.toMatchObject({ code: 'invalid-file' });
+});
+
+describe('a baked texture', () => {
+  const write = useFolder();
+
+  async function bakeQuad(bytes, change = () => {}) {
+    const json = quadGltf(dataUri(bytes));
+    change(json);
+    const files = [write('quad.gltf', json), write('quad.drawless')];
+    await bake(...files);
+    return files;
+  }
+
+  async function picturesOf(files, camera) {
+    const pictures = [];
+    for (const file of files) {
+      const { scene, view } = stage(Infinity, { camera, background: [0, 0, 0, 1] });
+      await scene.load(file);
+      pictures.push(await refined(view));
+    }
+    return pictures;
+  }
+
+  test('gives the picture of a lossless source, near and far', async () => {
+    const clear = noise(700, 1030, 5, (x, y) => (x + y) % 256);
+    const files = await bakeQuad(await encodeImage('png', clear), (json) => {
+      json.materials[0].alphaMode = 'BLEND';
+      json.samplers = [{ wrapS: 33648 }];
+      json.textures[0].sampler = 0;
+    });
+    for (const camera of [lookAt(0.9, 0.9, 0.2), lookAt(0, 0, 0.7), lookAt(0, 0, 8)])
+      expect(countDifferent(...(await picturesOf(files, camera)), 1)).toBe(0);
+  });
+
+  test.each(['jpeg', 'webp'])('is close to a lossy %s, and much smaller than if it were lossless', async (format) => {
+    const lossy = await sharp(MEDIUM).toFormat(format).toBuffer();
+    const files = await bakeQuad(lossy);
+    const { length } = readFileSync(files[1]);
+    expect(meanError(...(await picturesOf(files, lookAt(0, 0, 0.15))))).toBeLessThan(3);
+    const [, lossless] = await bakeQuad(await sharp(lossy).png().toBuffer());
+    expect(length).toBeLessThan(readFileSync(lossless).length / 2);
+  });
+
+  test('keeps the levels of a KTX2 file', async () => {
+    const files = await bakeQuad(readFileSync('test/fixtures/quadrants-uastc.ktx2'));
+    expect(countDifferent(...(await picturesOf(files, lookAt(0, 0, 30))))).toBe(0);
+  });
+
+  test('whose tile is damaged says so, and keeps its coarse picture', async () => {
+    const [, file] = await bakeQuad(MEDIUM);
+    const bytes = readFileSync(file);
+    for (let at = bytes.indexOf('IDAT'); at >= 0; at = bytes.indexOf('IDAT', at)) bytes[at] = 0;
+    writeFileSync(file, bytes);
+    const { scene, view } = gpu.stage({ ...SIZE, camera: CLOSE });
+    await scene.load(file);
+    await expect(view.refine()).rejects.toThrow(/quad.drawless: .* fails its checksum/);
+    expect([errors.length, countPixels(await gpu.shoot(view))]).toEqual([1, 96 * 96]);
+  });
 });

@@ -3,12 +3,13 @@ import type { PageEntry } from '../../geometry/paged/pages.js';
 import { bundle, unbundle } from '../bundle.js';
 import type { ModelData, NodeData, SkinData } from '../model-data.js';
 import { checkExtent, damaged, type Extent } from './container.js';
+import { type BakedImage, checkImage } from './images.js';
 import type { MeshTable } from './mesh-table.js';
 
 export interface BakedModel extends Omit<ModelData, 'images'> {
   meshes: MeshTable;
   pages: (PageEntry & { extent: Extent })[];
-  images: { label: string; extent: Extent }[];
+  images: BakedImage[];
 }
 
 /** A `Map` as JSON holds it. */
@@ -114,6 +115,8 @@ function check(model: BakedModel): BakedModel {
       parts.every(({ mesh, material }) => mesh >= 0 && mesh < meshCount && material in materials),
     );
   if (!isSound) throw damaged('its nodes are malformed');
-  for (const { extent } of [...pages, ...images]) checkExtent(extent);
+  for (const { extent } of pages) checkExtent(extent);
+  if (!model.textures.every(({ image }) => image in images)) throw damaged('its textures are malformed');
+  images.forEach(checkImage);
   return model;
 }

@@ -2,7 +2,7 @@
 import { checkInteger, invalid } from '../../check.js';
 import { DrawlessError } from '../../errors.js';
 import type { Image } from '../../formats/model-data.js';
-import { GUTTER, levelCountOf, levelSize, MAX_LEVELS, PAGE_SIZE } from '../../formats/tiles.js';
+import { GUTTER, levelCountOf, levelSize, MAX_SIDE, PAGE_SIZE } from '../../formats/tiles.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { type ComputeProgram, reads, readsTexture, uniform, writesTexture } from '../../gpu/program.js';
 import type { Recorder } from '../../gpu/recorder.js';
@@ -47,7 +47,7 @@ export function prepareStaging({ pipelines }: Gpu): Promise<void>[] {
 
 /** The longest side of an image that can be staged whole. */
 export function maxStagedSide({ device }: Gpu): number {
-  return Math.min(device.limits.maxTextureDimension2D, 2 ** (MAX_LEVELS - 1));
+  return Math.min(device.limits.maxTextureDimension2D, MAX_SIDE);
 }
 
 /** Checks an image, and returns the number of levels in its full mip chain. */
