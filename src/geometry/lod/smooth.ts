@@ -25,10 +25,11 @@ export function smoothed(mesh: BaseMesh): BaseMesh {
   return facetErrors ? { ...mesh, vertices: withNormals(vertices, places, normals), facetErrors } : mesh;
 }
 
-/** For the coarser levels of such a mesh, after a stage that dropped their normals. */
-export function smoothedAgain(mesh: BaseMesh): BaseMesh {
+/** For the coarser levels of such a mesh, with the packed normals that are `known` from finer ones, where not 0. */
+export function smoothedAgain(mesh: BaseMesh, known: Uint32Array): BaseMesh {
   const places = placesOf(mesh.vertices);
   const vertices = withNormals(mesh.vertices, places, smoothNormals(mesh, places));
+  for (let i = 0; i < known.length; i++) if (known[i] !== 0) vertices.words[i * vertices.stride + 3] = known[i];
   return { ...mesh, vertices, facetErrors: new Float32Array(vertices.count) };
 }
 

@@ -8,7 +8,7 @@ import { clusterOf, type LodCluster, type LodSphere } from '../lod/spheres.js';
 import { strideOf, viewVertices, weld } from '../vertices.js';
 import { overlapsOf, Regions } from './regions.js';
 
-/** A `Header`, then its vertices, then a byte for each index. */
+/** A `Header`, its vertices, the normals that were made for them or zeros, and a byte for each index. */
 export type LooseCluster = Uint32Array;
 
 const Header = defineStruct('Header', {
@@ -21,7 +21,7 @@ const Header = defineStruct('Header', {
   vertices: 'u32',
   indices: 'u32',
   attributes: 'u32',
-  /** Whether it had normals that were made for it, which are left out. */
+  /** Whether normals were made for it. They are kept apart, since other tiles may have none. */
   isSmooth: 'u32',
 });
 
@@ -38,7 +38,8 @@ export function loosen({ vertices, facetErrors }: BaseMesh, { indices, source }:
   const used = Uint32Array.from(new Set(indices));
   const attributes = vertices.attributes & ~(facetErrors ? Attribute.NORMAL : 0);
   const stride = strideOf(attributes);
-  const indicesAt = Header.words + used.length * stride;
+  const normalsAt = Header.words + used.length * stride;
+  const indicesAt = normalsAt + used.length;
   const u32 = new Uint32Array(indicesAt + Math.ceil(indices.length / 4));
   Header.write({ u32, f32: floatsOf(u32) }, 0, {
     ...source,
@@ -52,6 +53,7 @@ export function loosen({ vertices, facetErrors }: BaseMesh, { indices, source }:
   for (let i = 0; i < used.length; i++) {
     local.set(used[i], i);
     // The normal is the first column after the position.
+    if (facetErrors) u32[normalsAt + i] = vertices.words[used[i] * vertices.stride + 3];
     for (let word = 0; word < stride; word++)
       u32[Header.words + i * stride + word] =
         vertices.words[used[i] * vertices.stride + word + (word < 3 ? 0 : vertices.stride - stride)];
@@ -60,19 +62,22 @@ export function loosen({ vertices, facetErrors }: BaseMesh, { indices, source }:
   return u32;
 }
 
-/** Welds clusters into one mesh again. */
+/** Welds clusters into one mesh again. It has `normals` to put back if most of them had. */
 export function join(loose: readonly LooseCluster[]) {
   const attributes = loose[0][Header.at.attributes];
   const stride = strideOf(attributes);
   const total = (field: keyof typeof Header.at) => loose.reduce((sum, words) => sum + words[Header.at[field]], 0);
   const rows = new Uint32Array(total('vertices') * stride);
   const corners = new Uint32Array(total('indices'));
+  const made = new Uint32Array(total('vertices'));
   const clusterEnds: number[] = [];
   let [count, end] = [0, 0];
   for (const words of loose) {
-    const indicesAt = Header.words + words[Header.at.vertices] * stride;
+    const normalsAt = Header.words + words[Header.at.vertices] * stride;
+    const indicesAt = normalsAt + words[Header.at.vertices];
     const bytes = new Uint8Array(words.buffer, words.byteOffset + indicesAt * 4, words[Header.at.indices]);
-    rows.set(words.subarray(Header.words, indicesAt), count * stride);
+    rows.set(words.subarray(Header.words, normalsAt), count * stride);
+    made.set(words.subarray(normalsAt, indicesAt), count);
     for (let i = 0; i < bytes.length; i++) corners[end++] = count + bytes[i];
     clusterEnds.push(end);
     count += words[Header.at.vertices];
@@ -85,7 +90,9 @@ export function join(loose: readonly LooseCluster[]) {
     if (!sources.has(key)) sources.set(key, source);
     return clusterOf(own, sources.get(key));
   });
-  return { vertices, indices, clusterEnds, clusters, isSmooth: total('isSmooth') * 2 > loose.length };
+  const normals = total('isSmooth') * 2 > loose.length ? new Uint32Array(vertices.count) : undefined;
+  for (let i = 0; normals && i < indices.length; i++) normals[indices[i]] ||= made[corners[i]];
+  return { vertices, indices, clusterEnds, clusters, normals };
 }
 
 function sourceOf(words: LooseCluster): LodSphere {

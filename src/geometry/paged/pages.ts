@@ -29,7 +29,7 @@ export function quadsOf(pieces: Uint32Array): number {
 }
 
 /** Worth a request, and little enough that a view uses most of what it asks for. */
-const PAGE_WORDS = 24_000;
+const PAGE_WORDS = 16_000;
 const PIECE_CLUSTERS = 128;
 /** A top has this power of the mesh's triangles: 60 of a thousand, and 1,000 of a hundred thousand. */
 const TOP_EXPONENT = 0.6;

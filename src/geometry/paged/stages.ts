@@ -89,10 +89,10 @@ export function farthestOf(parts: readonly Pick<Part, 'extent' | 'radius'>[]): P
 }
 
 function joined({ topology, bounds: whole }: Whole, loose: LooseCluster[]): { mesh: BaseMesh; clusters: LodCluster[] } {
-  const { clusters, isSmooth, ...cut } = join(loose);
+  const { clusters, normals, ...cut } = join(loose);
   const bounds = boundsOf(cut.vertices.floats, cut.vertices.stride);
   const mesh = { ...cut, topology, bounds, closed: false, gridStep: finestStep(whole) };
-  return { mesh: isSmooth ? smoothedAgain(mesh) : mesh, clusters };
+  return { mesh: normals ? smoothedAgain(mesh, normals) : mesh, clusters };
 }
 
 function buildPart(
