@@ -4,7 +4,7 @@ import { build } from 'esbuild';
 
 await rm('bench/dist', { recursive: true, force: true });
 await build({
-  entryPoints: ['bench/run.js', 'bench/measure.js', 'bench/formats.js'],
+  entryPoints: ['bench/run.js', 'bench/measure.js', 'bench/first-picture.js', 'bench/formats.js'],
   outdir: 'bench/dist',
   bundle: true,
   splitting: true,

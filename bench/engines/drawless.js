@@ -5,7 +5,7 @@ import { addContent } from './drawless-content.js';
 export { createRenderer };
 
 const STORAGE_AND_COPY_SOURCE = 0x8 | 0x1;
-const NO_EFFECTS = { shadows: false, occlusion: false, antialias: false, refine: 0, toneMap: 'none' };
+export const NO_EFFECTS = { shadows: false, occlusion: false, antialias: false, refine: 0, toneMap: 'none' };
 
 const grey = (value) => [value, value, value];
 

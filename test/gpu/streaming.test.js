@@ -84,18 +84,26 @@ describe('a baked model', () => {
   test('loads from bytes, a File of any name, and a list of files', async () => {
     const bytes = readFileSync(files.output);
     const expected = await refined((await open(files.output)).view);
-    for (const source of [bytes, new Uint8Array(bytes).buffer, new File([bytes], 'upload'), write('renamed.bin', bytes)])
+    for (const source of [
+      bytes,
+      new Uint8Array(bytes).buffer,
+      new File([bytes], 'upload'),
+      write('renamed.bin', bytes),
+    ])
       expect(countDifferent(await refined((await open(source)).view), expected)).toBe(0);
     const { scene, view } = gpu.stage();
     view.frame(await scene.load('a/B.DRAWLESS', { files: new Map([['a/B.DRAWLESS', new Blob([bytes])]]) }));
     expect(countDifferent(await refined(view), expected)).toBe(0);
   });
 
-  test.each([{ encode: 'cpu' }, { encode: 'direct' }, { lodError: 0, cull: false }])('is drawn in full with %j', async (settings) => {
-    const [source, own] = [await open(files.source, settings), await open(files.output, settings)];
-    expect(countDifferent(await refined(own.view), await refined(source.view))).toBe(0);
-    expect(await own.view.readStats()).toEqual(await source.view.readStats());
-  });
+  test.each([{ encode: 'cpu' }, { encode: 'direct' }, { lodError: 0, cull: false }])(
+    'is drawn in full with %j',
+    async (settings) => {
+      const [source, own] = [await open(files.source, settings), await open(files.output, settings)];
+      expect(countDifferent(await refined(own.view), await refined(source.view))).toBe(0);
+      expect(await own.view.readStats()).toEqual(await source.view.readStats());
+    },
+  );
 
   test('leaves nothing behind, and its meshes stream for as long as they are used', async () => {
     const { scene, view, model } = await open(files.output, { lodError: 0.1 });
@@ -124,7 +132,10 @@ describe('a baked model', () => {
     ['that is something else', () => '<html>', 'invalid-file', /not a baked file/],
   ])('%s is refused by name', async (_, change, code, message) => {
     const path = write('broken.drawless', change(new Uint8Array(readFileSync(files.output))));
-    const error = await gpu.stage().scene.load(path).catch((thrown) => thrown);
+    const error = await gpu
+      .stage()
+      .scene.load(path)
+      .catch((thrown) => thrown);
     expect(error).toMatchObject({ code, message: expect.stringMatching(message) });
     expect(error.message).toContain('broken.drawless');
   });
@@ -179,27 +190,32 @@ describe('a mesh that is built in tiles', () => {
     const { view } = await open(files.output, { sections: [{ normal: [0, 0, 1], point: [0, 0, 0] }] });
     view.setCamera(camera);
     await view.refine();
-    expect(await view.pick(48, 32)).toMatchObject({ point: [expect.any(Number), expect.any(Number), expect.closeTo(0, 3)] });
+    expect(await view.pick(48, 32)).toMatchObject({
+      point: [expect.any(Number), expect.any(Number), expect.closeTo(0, 3)],
+    });
   });
 
-  test.each(['compute', 'hardware'])('in %s has no hole in any frame of a tour, and stays within its budget', async (raster) => {
-    const budget = 4 * MiB;
-    const { scene, view } = await open(files.output, { raster, lodError: 0.05 }, budget);
-    const seen = new Set();
-    for (let step = 0; step < 6; step++) {
-      const [x, z] = [Math.cos(step * 1.1), Math.sin(step * 1.1)];
-      view.setCamera({ eye: [x * 0.2, 0, z * 0.2], target: [x, 0, z], fov: 30 });
-      await drawUntilFinal(view, async (picture) => {
-        expect(countPixels(picture)).toBe(96 * 64);
-        expect(scene.stats.geometryBytes).toBeLessThanOrEqual(budget);
-        seen.add((await view.readStats()).triangles);
-      });
-      // The level above full detail has under 4,000 here.
-      expect((await view.readStats()).triangles).toBeGreaterThan(6000);
-    }
-    expect(seen.size).toBeGreaterThan(12);
-    expect(errors).toEqual([]);
-  });
+  test.each(['compute', 'hardware'])(
+    'in %s has no hole in any frame of a tour, and stays within its budget',
+    async (raster) => {
+      const budget = 4 * MiB;
+      const { scene, view } = await open(files.output, { raster, lodError: 0.05 }, budget);
+      const seen = new Set();
+      for (let step = 0; step < 6; step++) {
+        const [x, z] = [Math.cos(step * 1.1), Math.sin(step * 1.1)];
+        view.setCamera({ eye: [x * 0.2, 0, z * 0.2], target: [x, 0, z], fov: 30 });
+        await drawUntilFinal(view, async (picture) => {
+          expect(countPixels(picture)).toBe(96 * 64);
+          expect(scene.stats.geometryBytes).toBeLessThanOrEqual(budget);
+          seen.add((await view.readStats()).triangles);
+        });
+        // The level above full detail has under 4,000 here.
+        expect((await view.readStats()).triangles).toBeGreaterThan(6000);
+      }
+      expect(seen.size).toBeGreaterThan(12);
+      expect(errors).toEqual([]);
+    },
+  );
 
   test('gives way when the budget falls, and comes back when it rises', async () => {
     const { scene, view } = await open(files.output, { lodError: 0.02 });
@@ -255,7 +271,12 @@ describe('a mesh that is built in tiles', () => {
 
     test.each([
       ['is gone', (response) => void response.writeHead(404).end(), 'unreadable-file', /404/],
-      ['sends other bytes', (response) => void sendRange(Buffer.alloc(bytes.length), response), 'invalid-file', /checksum/],
+      [
+        'sends other bytes',
+        (response) => void sendRange(Buffer.alloc(bytes.length), response),
+        'invalid-file',
+        /checksum/,
+      ],
     ])('keeps its coarse picture and tells once if the file %s, and recovers', async (_, failing, code, message) => {
       answer = ranges;
       const { view } = await openUrl();
@@ -282,14 +303,17 @@ test('a large cloud of points is thinned from afar, and still covers what it did
   expect((await view.readStats()).triangles).toBeLessThan(positions.length / 6);
 });
 
-describe.skipIf(!hasAssets || TOO_SLOW)(needingAssets('with the default look, a baked file gives the picture of'), () => {
-  test('a building', async () => {
-    const source = join(ASSETS, 'scenes/bim-schependomlaan/schependomlaan.glb');
-    const output = write('building.drawless');
-    await bake(source, output);
-    const look = { width: 160, height: 100, shadows: true, occlusion: true, antialias: true, refine: 2 };
-    const pictures = [await refined((await open(source, look)).view), await refined((await open(output, look)).view)];
-    expect(countPixels(pictures[0])).toBeGreaterThan(2000);
-    expect(countDifferent(...pictures)).toBe(0);
-  });
-});
+describe.skipIf(!hasAssets || TOO_SLOW)(
+  needingAssets('with the default look, a baked file gives the picture of'),
+  () => {
+    test('a building', async () => {
+      const source = join(ASSETS, 'scenes/bim-schependomlaan/schependomlaan.glb');
+      const output = write('building.drawless');
+      await bake(source, output);
+      const look = { width: 160, height: 100, shadows: true, occlusion: true, antialias: true, refine: 2 };
+      const pictures = [await refined((await open(source, look)).view), await refined((await open(output, look)).view)];
+      expect(countPixels(pictures[0])).toBeGreaterThan(2000);
+      expect(countDifferent(...pictures)).toBe(0);
+    });
+  },
+);

@@ -35,16 +35,33 @@ export async function sampler() {
   const json = quadGltf(dataUri(await encodeImage('png')));
   const floats = (values, type) => addAccessor(json, Float32Array.from(values), type);
   const { positions, indices } = grid(20, (x, y) => [x, y, 0.2 * Math.sin(x * 5) * Math.cos(y * 4)]);
-  const each = (valueAt) => Array.from({ length: positions.length / 3 }, (_, i) => valueAt(positions.slice(i * 3, i * 3 + 3))).flat();
-  const sheet = { POSITION: floats(positions, 'VEC3'), COLOR_0: floats(each(([x, y]) => [(x + 1) / 2, (y + 1) / 2, 0.5]), 'VEC3') };
+  const each = (valueAt) =>
+    Array.from({ length: positions.length / 3 }, (_, i) => valueAt(positions.slice(i * 3, i * 3 + 3))).flat();
+  const sheet = {
+    POSITION: floats(positions, 'VEC3'),
+    COLOR_0: floats(
+      each(([x, y]) => [(x + 1) / 2, (y + 1) / 2, 0.5]),
+      'VEC3',
+    ),
+  };
   const skinned = {
     ...sheet,
     JOINTS_0: addAccessor(json, Uint8Array.from(each(() => [0, 1, 0, 0])), 'VEC4'),
-    WEIGHTS_0: floats(each(([x]) => [(1 - x) / 2, (1 + x) / 2, 0, 0]), 'VEC4'),
+    WEIGHTS_0: floats(
+      each(([x]) => [(1 - x) / 2, (1 + x) / 2, 0, 0]),
+      'VEC4',
+    ),
   };
   const triangles = addAccessor(json, Uint16Array.from(indices), 'SCALAR');
   const variants = { KHR_materials_variants: { mappings: [{ material: 2, variants: [0] }] } };
-  const targets = [{ POSITION: floats(each(([x]) => [0, 0.3 * x, 0]), 'VEC3') }];
+  const targets = [
+    {
+      POSITION: floats(
+        each(([x]) => [0, 0.3 * x, 0]),
+        'VEC3',
+      ),
+    },
+  ];
   json.materials.push(
     { doubleSided: true, pbrMetallicRoughness: { metallicFactor: 0 }, extensions: { KHR_materials_volume: {} } },
     { doubleSided: true, emissiveFactor: [1, 0, 0] },
@@ -70,15 +87,27 @@ export async function sampler() {
   json.cameras = [{ type: 'perspective', perspective: { yfov: 0.7, znear: 0.1 } }];
   const input = floats([0, 1], 'SCALAR');
   const outputs = [floats([0, -2.4, 0, 0, -2, 0.5], 'VEC3'), floats([0, 1], 'SCALAR')];
-  const paths = [{ node: 4, path: 'translation' }, { node: 2, path: 'weights' }];
+  const paths = [
+    { node: 4, path: 'translation' },
+    { node: 2, path: 'weights' },
+  ];
   json.animations = [
-    { name: 'wave', samplers: outputs.map((output) => ({ input, output })), channels: paths.map((target, sampler) => ({ sampler, target })) },
+    {
+      name: 'wave',
+      samplers: outputs.map((output) => ({ input, output })),
+      channels: paths.map((target, sampler) => ({ sampler, target })),
+    },
   ];
   json.extensions = {
     KHR_materials_variants: { variants: [{ name: 'hot' }] },
     KHR_lights_punctual: { lights: [{ type: 'point', intensity: 3 }] },
   };
-  json.extensionsUsed.push('KHR_materials_variants', 'KHR_materials_volume', 'KHR_lights_punctual', 'EXT_mesh_gpu_instancing');
+  json.extensionsUsed.push(
+    'KHR_materials_variants',
+    'KHR_materials_volume',
+    'KHR_lights_punctual',
+    'EXT_mesh_gpu_instancing',
+  );
   return json;
 }
 

@@ -66,9 +66,15 @@ export async function serve(folder: string, port: number, findData?: FindFile): 
     await access(file, constants.R_OK);
     // What a model refers to is data, whatever its name says.
     const type = (page && TYPES[extname(page)]) ?? 'application/octet-stream';
-    response.writeHead(200, { 'content-type': type, 'content-length': found.size });
+    const range = rangeOf(headers.range, found.size);
+    response.setHeader('accept-ranges', 'bytes');
+    if (range && range.start > range.end)
+      return refuse(response.setHeader('content-range', `bytes */${found.size}`), 416);
+    if (range) response.setHeader('content-range', `bytes ${range.start}-${range.end}/${found.size}`);
+    const length = range ? range.end - range.start + 1 : found.size;
+    response.writeHead(range ? 206 : 200, { 'content-type': type, 'content-length': length });
     if (method === 'HEAD') response.end();
-    else await pipeline(createReadStream(file), response);
+    else await pipeline(createReadStream(file, range), response);
   };
   const server = createServer((request, response) =>
     answer(request, response).catch(({ code }) =>
@@ -79,6 +85,12 @@ export async function serve(folder: string, port: number, findData?: FindFile): 
     throw new DrawlessError('invalid-argument', `port ${port}: ${LISTEN_FAILURES[error.code] ?? messageOf(error)}`);
   });
   return server;
+}
+
+/** The one kind of range that streaming asks for. A server may ignore any other, and send the whole. */
+function rangeOf(header: string | undefined, size: number): { start: number; end: number } | undefined {
+  const [, start, end] = /^bytes=(\d+)-(\d+)$/.exec(header ?? '')?.map(Number) ?? [];
+  return start <= end ? { start, end: Math.min(end, size - 1) } : undefined;
 }
 
 function refuse(response: ServerResponse, status: number): void {

@@ -62,7 +62,8 @@ function walk(words: Uint32Array, pieces: Uint32Array, coder: Coder): void {
     const first = at + Directory.words;
     const groupsAt = first + clusters * Cluster.words;
     if (groupsAt > words.length) throw new Error('a page has more clusters than room');
-    if (clusters * 2 > differences.length) [values, differences] = [1, 0].map((more) => new Int32Array(clusters * 2 + more));
+    if (clusters * 2 > differences.length)
+      [values, differences] = [1, 0].map((more) => new Int32Array(clusters * 2 + more));
     coder.field(Plane.HEAD, at * 32, 32, Directory.words, 32);
     for (let i = 0; i < Cluster.words; i++) coder.field(Plane.HEAD, (first + i) * 32, Cluster.words * 32, clusters, 32);
     const groups = (at + words[first + Cluster.at.dataOffset] - groupsAt) / GROUP_WORDS;
