@@ -114,8 +114,9 @@ export class FileLoader implements Loader {
     const signal = AbortSignal.any([outer, ending.signal]);
     try {
       signal.throwIfAborted();
+      // Node keeps a combined signal, and all that its reason refers to, for as long as it has a listener.
       // The platform's image decoders cannot be stopped, so an abort does not wait for them.
-      const aborted = new Promise<never>((_, reject) => signal.addEventListener('abort', reject));
+      const aborted = new Promise<never>((_, reject) => signal.addEventListener('abort', reject, { once: true }));
       return await Promise.race([load(signal), aborted]);
     } catch (error) {
       throw outer.aborted ? outer.reason : locateInFile(name, error);

@@ -37,10 +37,11 @@ export class Images {
     );
     const release = reserve?.(textures.map(({ image }) => sizes[image]));
     const wholes: Promise<Image>[] = [];
-    signal.addEventListener('abort', () => {
+    const free = () => {
       release?.();
       for (const decoding of wholes) decoding.then(close).catch(() => {});
-    });
+    };
+    signal.addEventListener('abort', free, { once: true });
     const opened: DecodedImages['textures'] = [];
     const openImage = async (encoded: EncodedImage, index: number) => {
       if (release) wholes[index] = this.decode(encoded.bytes, signal);
@@ -110,11 +111,14 @@ export class Images {
       const batch = open;
       const at = batch.indices.push(index) - 1;
       batch.waiting++;
-      signal.addEventListener('abort', () => --batch.waiting || batch.abort.abort());
+      const leave = () => --batch.waiting || batch.abort.abort();
+      signal.addEventListener('abort', leave);
       try {
         return (await batch.cuts).tiles[at];
       } catch (error) {
         throw locateInFile(label ? `${file}: ${label}` : file, error);
+      } finally {
+        signal.removeEventListener('abort', leave);
       }
     };
   }
