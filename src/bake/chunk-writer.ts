@@ -8,6 +8,8 @@ const compress = promisify(gzip);
 const PACKINGS = {
   /** Differences have runs and few other repeats, and short blocks give each plane codes of its own. */
   planes: { strategy: constants.Z_RLE, memLevel: 5 },
+  /** Small meshes are often much alike. */
+  planesOfMany: { level: 4, memLevel: 5 },
   data: {},
   /** It gets only the checksum. */
   image: { level: 0 },

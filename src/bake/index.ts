@@ -63,7 +63,9 @@ async function bakeWith(
   writer: ChunkWriter,
   signal: AbortSignal,
 ): Promise<Baked> {
-  const read = await reader.read({ encodes: true, keep: (content) => writer.add(content, 'planes') }, signal);
+  const keep = (content: Uint32Array | Uint8Array, pieces: number) =>
+    writer.add(content, pieces > 2 ? 'planesOfMany' : 'planes');
+  const read = await reader.read({ encodes: true, keep }, signal);
   if (!read) throw invalid('it is baked already');
   const { data } = read;
   const writing = bakeImages(data, decoder, writer, signal, () => reader.count(1));

@@ -46,7 +46,7 @@ const program = new Command('drawless')
 program
   .command('render')
   .description('render models to PNGs')
-  .argument('<files...>', `glTF, GLB, OBJ, PLY or STL files or URLs, or ${demoNames.join(', ')}`)
+  .argument('<files...>', `glTF, GLB, OBJ, PLY, STL or baked files or URLs, or ${demoNames.join(', ')}`)
   .requiredOption(
     '-o, --output <file.png>',
     'where to write; for many pictures a pattern with {name}, {folder}, {index} or {frame}',
@@ -115,6 +115,11 @@ program
     parse.number('a number of 0 or more', (x) => x >= 0),
     1,
   )
+  .option(
+    '--memory-budget <MiB>',
+    'for meshes and textures on the GPU (default: 512)',
+    (text) => parse.number('a number of 1 or more', (x) => x >= 1)(text) * 2 ** 20,
+  )
   .addOption(choice('--debug <view>', 'false colours that show how the frame is drawn', DEBUG_VIEWS))
   .option(...EXTERNAL_OPTION)
   .option(...JSON_OPTION)
@@ -131,7 +136,10 @@ program
 program
   .command('view')
   .description('inspect a model in your browser; prints its URL, and serves until Ctrl+C')
-  .argument('[file]', `a glTF, GLB, OBJ, PLY or STL file or URL, or ${demoNames.join(', ')}; without it, the gallery`)
+  .argument(
+    '[file]',
+    `a glTF, GLB, OBJ, PLY, STL or baked file or URL, or ${demoNames.join(', ')}; without it, the gallery`,
+  )
   .option(
     '--port <number>',
     'on loopback (default: any that is free)',
@@ -147,7 +155,7 @@ program
 program
   .command('bake')
   .description('write a model as one file that streams; needs no GPU')
-  .argument('<file>', 'a model, or its URL')
+  .argument('<file>', 'a glTF, GLB, OBJ, PLY or STL file or URL')
   .requiredOption('-o, --output <file.drawless>', 'where to write it', parse.bakedPath)
   .option('--no-progress', 'show no progress bar')
   .option(...EXTERNAL_OPTION)
@@ -157,7 +165,7 @@ program
 program
   .command('info')
   .description('say what a model holds; needs no GPU')
-  .argument('<file>', 'a glTF, GLB, OBJ, PLY or STL file or URL')
+  .argument('<file>', 'a glTF, GLB, OBJ, PLY, STL or baked file or URL')
   .option(...EXTERNAL_OPTION)
   .option(...JSON_OPTION)
   .action(info);

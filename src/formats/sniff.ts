@@ -1,8 +1,9 @@
 // Tells a model's format from its first bytes and, where they do not say, from its name.
+import { MAGIC } from './baked/container.js';
 import { broken } from './gltf/document.js';
 import type { Input } from './input.js';
 
-export type Format = 'gltf' | 'obj' | 'ply' | 'stl';
+export type Format = 'baked' | 'gltf' | 'obj' | 'ply' | 'stl';
 
 export const STL_HEADER_BYTES = 84;
 export const STL_FACET_BYTES = 50;
@@ -17,6 +18,7 @@ export async function sniffFormat(input: Input, name: string): Promise<Format> {
   if (head === '') throw broken('the file is empty');
   // A binary STL's header can say anything.
   if (fitsStl(input)) return 'stl';
+  if (head.startsWith(MAGIC)) return 'baked';
   if (head.startsWith('glTF')) return 'gltf';
   const text = head.replace(/^\xef\xbb\xbf/, '').trimStart();
   if (/^ply\s*[\r\n]/i.test(text)) return 'ply';

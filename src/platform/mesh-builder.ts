@@ -14,7 +14,7 @@ import type { WorkerPool } from './worker-pool.js';
 export interface PageKeeper<Kept> {
   /** Whether it wants them as `encodePage` has them, and not as words. */
   encodes: boolean;
-  keep(content: Uint32Array | Uint8Array): Kept | Promise<Kept>;
+  keep(content: Uint32Array | Uint8Array, pieces: number): Kept | Promise<Kept>;
 }
 
 export interface BuiltMeshes<Kept> {
@@ -100,7 +100,7 @@ export class MeshBuilder<Kept> {
     const { result, pages } = unbundle(await run({ job: this.jobs++, encodes: keeper.encodes }));
     const keeping = pages.map(async ({ name, below, tier, content, pieces: view }) => {
       const pieces = view.slice();
-      this.built.pages.push({ name, below, pieces, kept: await keeper.keep(content) });
+      this.built.pages.push({ name, below, pieces, kept: await keeper.keep(content, pieces.length / Piece.words) });
       return { tier, pieces };
     });
     // The arrays of the result must not hold on to the pages' buffer.

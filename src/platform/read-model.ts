@@ -1,6 +1,5 @@
 // The task that reads a model's file, and the files that it refers to.
 import { DrawlessError, locate } from '../errors.js';
-import { MAGIC } from '../formats/baked/container.js';
 import { readGltf } from '../formats/gltf/read.js';
 import { type ByteStream, Input, type OpenUri, streamOf } from '../formats/input.js';
 import type { MeshSink, ModelData } from '../formats/model-data.js';
@@ -27,7 +26,7 @@ export interface ModelRequest {
 
 type Reader = (input: Input, openUri: OpenUri, sink: MeshSink, scene?: number) => Promise<ModelData>;
 
-const READERS: Record<Format, () => Promise<Reader>> = {
+const READERS: Record<Exclude<Format, 'baked'>, () => Promise<Reader>> = {
   gltf: async () => readGltf,
   obj: async () => (await import('../formats/obj/read.js')).readObj,
   stl: async () => (await import('../formats/stl/read.js')).readStl,
@@ -39,9 +38,9 @@ export async function readModel(request: ModelRequest, context: Context): Promis
   const files = new ModelStreams(request, context);
   try {
     const input = await files.openModel();
-    if (new TextDecoder().decode((await input.peek(MAGIC.length)).subarray(0, MAGIC.length)) === MAGIC)
-      return undefined;
-    const read = await READERS[await sniffFormat(input, request.name ?? '')]();
+    const format = await sniffFormat(input, request.name ?? '');
+    if (format === 'baked') return undefined;
+    const read = await READERS[format]();
     const batches = new MeshBatches(context.tell, request.pagesAll);
     const data = await read(input, (uri) => files.openUri(uri), batches, request.scene);
     for (const piece of takePieces(data)) context.tell(piece);

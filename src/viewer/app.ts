@@ -18,7 +18,7 @@ import { iconButton } from './ui/widgets.js';
 import { Workspace } from './workspace.js';
 
 const ADVICE_WITHOUT_MODEL =
-  'Choose a .glb, .gltf, .obj, .ply or .stl file, with the files that it refers to, or their folder.';
+  'Choose a .glb, .gltf, .obj, .ply, .stl or .drawless file, with the files that it refers to, or their folder.';
 
 /** The page for one renderer: the gallery, and then whatever was last opened. */
 export class App implements Opener {

@@ -1,7 +1,7 @@
 import { createRenderer, DrawlessError } from 'drawless';
 import { App } from './app.js';
 import { type OpenRequest, requestInAddress } from './open/request.js';
-import { explain, problemCard } from './problems.js';
+import { explain, problemCard, showProblem } from './problems.js';
 import { nextTask } from './tree/slices.js';
 import { fill, h } from './ui/dom.js';
 import { button, primary } from './ui/widgets.js';
@@ -19,7 +19,7 @@ async function start(request: OpenRequest | undefined): Promise<void> {
   try {
     // Running the page's scripts was long enough for one task.
     await nextTask();
-    const renderer = await createRenderer();
+    const renderer = await createRenderer({ onError: (error) => showProblem(explain(error)) });
     let isStopped = false;
     const stop = (error: unknown) => {
       if (isStopped) return;

@@ -233,7 +233,9 @@ describe('a mesh that is built in tiles', () => {
     let answer;
     let sent;
     const server = useServer((_, response) => answer(response));
-    const ranges = (response) => void (sent += sendRange(bytes, response));
+    const ranges = (response) => {
+      sent += sendRange(bytes, response);
+    };
     const openUrl = () => {
       sent = 0;
       errors.length = 0;

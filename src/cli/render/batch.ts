@@ -4,11 +4,11 @@ import { messageOf } from '../../errors.js';
 import type { Pixels } from '../../formats/model-data.js';
 import { toFailure } from '../../platform/tasks.js';
 import { notify, report } from '../output.js';
-import { writePng } from '../write-file.js';
 import type { RenderOptions } from './options.js';
 import type { Job } from './pattern.js';
 import { Studio } from './studio.js';
 import { Subject } from './subject.js';
+import { writePng } from './write-png.js';
 
 /** As many as Node has threads to encode on. Drawing waits for the oldest, so that pictures do not pile up. */
 const MAX_WRITING = 4;

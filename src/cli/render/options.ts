@@ -18,6 +18,8 @@ export interface RenderOptions extends Pick<ViewSettings, 'toneMap' | 'encode' |
   exposure?: number;
   bloom?: number;
   refine?: number;
+  /** In bytes. */
+  memoryBudget?: number;
   shadows: 'on' | 'off';
   occlusion: 'on' | 'off';
   aa: 'on' | 'off';

@@ -1,8 +1,8 @@
 import { notify, report } from '../output.js';
-import { writePng } from '../write-file.js';
 import type { RenderOptions } from './options.js';
 import { Studio } from './studio.js';
 import { Subject } from './subject.js';
+import { writePng } from './write-png.js';
 
 /** One picture of one file. */
 export async function render(file: string, options: RenderOptions): Promise<void> {

@@ -20,8 +20,11 @@ export class Studio {
   static async open(file: string, { raster, encode, environment }: RenderOptions): Promise<Studio> {
     // Timing the rasterisers is of use only where there is a choice.
     const splitPixels = raster === 'auto' && encode === 'gpu' ? undefined : 0;
+    // What `onError` would hear makes the picture fail too, and is told then.
     const studio = new Studio(
-      await createRenderer({ splitPixels }).catch((error) => Promise.reject(locate(file, error, 'gpu-error'))),
+      await createRenderer({ splitPixels, onError() {} }).catch((error) =>
+        Promise.reject(locate(file, error, 'gpu-error')),
+      ),
     );
     try {
       if (environment !== undefined)

@@ -26,7 +26,7 @@ export class Subject {
     private readonly options: RenderOptions,
   ) {
     this.renderer = studio.renderer;
-    const scene = this.renderer.createScene();
+    const scene = this.renderer.createScene({ memoryBudget: options.memoryBudget });
     this.view = this.renderer.createView({ scene, target: options.size, ...viewSettingsOf(options) });
   }
 

@@ -2,7 +2,7 @@
 import { h } from '../ui/dom.js';
 import type { Files } from './request.js';
 
-export const MODEL = /\.(gltf|glb|obj|ply|stl)$/i;
+export const MODEL = /\.(gltf|glb|obj|ply|stl|drawless)$/i;
 export const ENVIRONMENT = /\.(hdr|exr)$/i;
 
 /** Shows the system's dialog. `use` is not called if that is cancelled. */

@@ -16,7 +16,7 @@ export function statistics({ stage: { renderer, scene }, meter }: Tools): HTMLEl
     tried.set(reading.conditions, reading);
     // The first stays, as what the others are compared with.
     if (tried.size > MAX_COMPARED) tried.delete([...tried.keys()][1]);
-    const { geometryBytes } = scene.stats;
+    const { geometryBytes, pendingPages } = scene.stats;
     const { name, software } = renderer.adapter;
     const { intervalMs, passes } = reading;
     const frame = facts([
@@ -34,6 +34,7 @@ export function statistics({ stage: { renderer, scene }, meter }: Tools): HTMLEl
       ['GPU memory', megabytes(renderer.stats.gpuBytes)],
       ['of it for geometry', megabytes(geometryBytes)],
       ['of it for pixels', megabytes(renderer.stats.targetBytes)],
+      ['Pages on their way', whole(pendingPages)],
     ]);
     fill(
       element,
