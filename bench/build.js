@@ -4,13 +4,13 @@ import { build } from 'esbuild';
 
 await rm('bench/dist', { recursive: true, force: true });
 await build({
-  entryPoints: ['bench/run.js', 'bench/measure.js', 'bench/first-picture.js', 'bench/formats.js'],
+  entryPoints: ['bench/run.js', 'bench/measure.js', 'bench/first-picture.js', 'bench/formats.js', 'bench/textures.js'],
   outdir: 'bench/dist',
   bundle: true,
   splitting: true,
   format: 'esm',
   platform: 'node',
-  external: ['webgpu', 'sharp', '../../dist/node/index.js'],
+  external: ['webgpu', 'sharp', '../../dist/node/*'],
   // Babylon.js marks modules as free of side effects that it needs run in order.
   ignoreAnnotations: true,
   banner: {

@@ -14,11 +14,46 @@ for (let step = 0, value = 0; step <= STEPS; step++) VALUES[step] = step / STEPS
 
 function encode(light: number): number {
   const value = VALUES[(light * STEPS) | 0];
-  return light < LIMITS[value] ? value : value + 1;
+  return value + Number(light >= LIMITS[value]);
+}
+
+function texelsOf({ width, height, data }: Pixels): Uint32Array {
+  return new Uint32Array(data.buffer, data.byteOffset, width * height);
+}
+
+/** Of a sum of four bytes. A tie goes to the even one. */
+function quarter(sum: number): number {
+  return (sum + 1 + ((sum >> 2) & 1)) >> 2;
+}
+
+/** What `halve` gives where both sides are even, twice as fast. */
+function halveEven(above: Pixels, isSrgb: boolean): Pixels {
+  const [width, height] = levelSize(above, 1);
+  const source = texelsOf(above);
+  const texels = new Uint32Array(width * height);
+  for (let y = 0, to = 0; y < height; y++) {
+    for (let x = 0, at = y * 4 * width; x < width; x++, at += 2) {
+      const a = source[at] | 0;
+      const b = source[at + 1] | 0;
+      const c = source[at + 2 * width] | 0;
+      const d = source[at + 2 * width + 1] | 0;
+      let texel = quarter((a >>> 24) + (b >>> 24) + (c >>> 24) + (d >>> 24)) << 24;
+      for (let shift = 0; shift < 24; shift += 8) {
+        const p = (a >> shift) & 255;
+        const q = (b >> shift) & 255;
+        const r = (c >> shift) & 255;
+        const s = (d >> shift) & 255;
+        texel |= (isSrgb ? encode((LIGHT[p] + LIGHT[q] + LIGHT[r] + LIGHT[s]) / 4) : quarter(p + q + r + s)) << shift;
+      }
+      texels[to++] = texel;
+    }
+  }
+  return { width, height, data: new Uint8Array(texels.buffer) };
 }
 
 /** The next level, by a box filter in linear light. At an odd size the box cuts through texels. */
 function halve(above: Pixels, isSrgb: boolean): Pixels {
+  if (above.width % 2 === 0 && above.height % 2 === 0) return halveEven(above, isSrgb);
   const [width, height] = levelSize(above, 1);
   const [across, down] = [above.width / width, above.height / height];
   const share = 1 / (across * down);
@@ -64,7 +99,7 @@ function wrapped(texel: number, size: number, wrap: TextureOptions['wrapU']): nu
 /** Past the level's edges, the gutter holds what its wraps would read. */
 function cutTile(level: Pixels, tile: Tile, { wrapU, wrapV }: TextureOptions): Pixels {
   const [width, height] = [tile.width + 2 * GUTTER, tile.height + 2 * GUTTER];
-  const source = new Uint32Array(level.data.buffer, level.data.byteOffset, level.width * level.height);
+  const source = texelsOf(level);
   const columns = Int32Array.from({ length: width }, (_, x) => wrapped(tile.x + x - GUTTER, level.width, wrapU));
   const texels = new Uint32Array(width * height);
   for (let y = 0; y < height; y++) {

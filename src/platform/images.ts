@@ -1,7 +1,7 @@
 import { DrawlessError, locateInFile, within } from '../errors.js';
 import { imageFormat, imageSize } from '../formats/images.js';
 import type { Cuts } from '../formats/mips.js';
-import type { EncodedImage, Image, ModelData, TextureOptions } from '../formats/model-data.js';
+import type { EncodedImage, Image, ModelData, Pixels, TextureOptions } from '../formats/model-data.js';
 import { MAX_SIDE, smallLevelOf, type TiledImage } from '../formats/tiles.js';
 import type { Size } from '../gpu/sizes.js';
 import type { DecodedImages, Reserve } from '../scene/loader.js';
@@ -11,6 +11,8 @@ import type { WorkerPool } from './worker-pool.js';
 
 /** Of the images that are being cut: four of 4096x4096. */
 const MAX_TEXELS = 2 ** 26;
+/** In one task: about a millisecond's worth. */
+const COPIED_BYTES = 2 ** 21;
 
 /** Decodes the images of files: all at once if they fit the budget, and otherwise a few at a time, as tiles are wanted. */
 export class Images {
@@ -74,7 +76,9 @@ export class Images {
       try {
         if (image.width !== width || image.height !== height)
           throw new DrawlessError('invalid-file', 'its size is not the one that its header gives');
-        return await this.pool.run('cutImage', { image, options, indices: choose?.() }, signal);
+        const own = 'data' in image ? { ...image, data: await this.copy(image.data, signal) } : image;
+        const given = 'data' in own ? [own.data.buffer as ArrayBuffer] : [];
+        return await this.pool.run('cutImage', { image: own, options, indices: choose?.(), given }, signal);
       } finally {
         close(image);
       }
@@ -92,6 +96,17 @@ export class Images {
     signal.throwIfAborted();
     if (imageFormat(bytes) === 'ktx2') return this.pool.run('transcodeKtx2', bytes, signal);
     return this.platform.decodeImage(bytes);
+  }
+
+  /** A decoder's own memory cannot be handed to a worker, and to copy it all at once would hold up a frame. */
+  private async copy(bytes: Pixels['data'], signal: AbortSignal): Promise<Uint8Array> {
+    const copy = new Uint8Array(bytes.length);
+    for (let at = 0; at < bytes.length; at += COPIED_BYTES) {
+      copy.set(bytes.subarray(at, at + COPIED_BYTES), at);
+      await this.platform.nextTask();
+      signal.throwIfAborted();
+    }
+    return copy;
   }
 
   /** All tiles that are asked for until the image is decoded share that decoding. */

@@ -66,7 +66,16 @@ const tasks = {
     return packPanorama(await readRadiance(bytes));
   },
 
-  async cutImage({ image, options, indices }: { image: Image; options: TextureOptions; indices?: number[] }) {
+  async cutImage({
+    image,
+    options,
+    indices,
+  }: {
+    image: Image;
+    options: TextureOptions;
+    indices?: number[];
+    given: ArrayBuffer[];
+  }) {
     return cutImage('data' in image ? image : readBitmap(image), options, indices);
   },
 

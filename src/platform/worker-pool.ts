@@ -51,7 +51,7 @@ export class WorkerPool {
     this.working = { queue: new Set(), places: this.size };
   }
 
-  /** Aborting ends the worker that runs the task, so it takes effect at once. An input that is a bundle is given away. */
+  /** Aborting ends the worker that runs the task, so it takes effect at once. A bundle, or an input's `given` buffers, go with it. */
   async run<Name extends keyof Tasks>(
     task: Name,
     input: Parameters<Tasks[Name]>[0],
@@ -125,7 +125,7 @@ export class WorkerPool {
     clearTimeout(seat.idleTimer);
     seat.job = job;
     seat.worker.setBusy(true);
-    seat.worker.post(request, isBundle(request.input) ? [request.input.buffer] : []);
+    seat.worker.post(request, isBundle(request.input) ? [request.input.buffer] : (Object(request.input).given ?? []));
   }
 
   private hire(): Seat {

@@ -2,8 +2,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 
 import sharp from 'sharp';
 import { afterEach, beforeAll, expect, test } from 'vitest';
+import { bake } from '../../dist/node/bake.js';
 import { projectFile, useChromium } from '../support/chromium.js';
-import { compressedQuad, dataUri, encodeImage, quadGltf } from '../support/gltf.js';
+import { compressedQuad, dataUri, encodeImage, quadGltf, useFolder } from '../support/gltf.js';
 import { expectColor, GREEN, image, middleOf, pixelAt, QUADRANTS, quadrantsOf } from '../support/pictures.js';
 import { useServer } from '../support/server.js';
 
@@ -24,7 +25,18 @@ const PAGE = `<!doctype html><link rel="icon" href="data:,"><body style="margin:
 </script>`;
 
 const textured = (bytes) => JSON.stringify(quadGltf(dataUri(bytes)));
+/** More than one layer of the atlas holds. Its small levels are even, and nothing in it has any alpha. */
+const STRIPES = textured(
+  await encodeImage(
+    'png',
+    image(2048, 2048, (x) => (x & 4 ? [10, 200, 90, 0] : [250, 20, 0, 0])),
+  ),
+);
+const write = useFolder();
+await bake(write('stripes.gltf', STRIPES), write('stripes.drawless'));
 const FILES = {
+  '/stripes.gltf': STRIPES,
+  '/stripes.drawless': readFileSync(write('stripes.drawless')),
   '/index.html': PAGE,
   '/green.gltf': JSON.stringify(quadGltf()),
   '/draco.glb': await compressedQuad('draco'),
@@ -102,6 +114,21 @@ test("a JPEG's Exif orientation is ignored", async () => {
 test('colour under zero alpha is kept', async () => {
   await show('/clear.gltf');
   expectColor(middleOf(await screenshot()), [10, 200, 90]);
+});
+
+test.each(['stripes.gltf', 'stripes.drawless'])('the pages of %s arrive, with their colour', async (name) => {
+  await show('/green.gltf');
+  await page.evaluate(async (source) => {
+    scene.children[0].remove();
+    scene.memoryBudget = 2 ** 20;
+    view.configure({ antialias: false, refine: 0, occlusion: false, shadows: false });
+    view.setCamera({ orthoHeight: 1 / 16 });
+    await scene.load(source);
+    await view.refine();
+  }, name);
+  const picture = await screenshot();
+  expectColor(pixelAt(picture, 33, 20), [250, 20, 0]);
+  expectColor(pixelAt(picture, 37, 20), [10, 200, 90]);
 });
 
 test('a canvas that starts at size zero draws once it has a size', async () => {
