@@ -1,8 +1,8 @@
-import { locateInFile } from '../errors.js';
 import { type BakedImage, toDifferences } from '../formats/baked/images.js';
 import { imageSize, isLossy } from '../formats/images.js';
+import { dropLostTextures } from '../formats/lost-textures.js';
 import type { EncodedImage, ModelData, Pixels, TextureOptions } from '../formats/model-data.js';
-import type { Images } from '../platform/images.js';
+import { excuseImage, type Images } from '../platform/images.js';
 import { Turns } from '../platform/turns.js';
 import type { ChunkWriter } from './chunk-writer.js';
 
@@ -14,36 +14,42 @@ const PNG = { adaptiveFiltering: true, compressionLevel: 4 };
 
 /** Writes the tiles of a model's textures. `onDone` hears of each of its images. */
 export async function bakeImages(
-  { images, textures }: ModelData,
+  { images, textures, materials, warnings }: ModelData,
   decoder: Images,
   writer: ChunkWriter,
   signal: AbortSignal,
   onDone: () => void,
 ): Promise<{ images: BakedImage[]; textures: ModelData['textures'] }> {
   const turns = new Turns(MAX_TEXELS);
-  const bakeImage = async ({ label, bytes }: EncodedImage, options: TextureOptions): Promise<BakedImage> => {
+  const bakeImage = async (encoded: EncodedImage, options: TextureOptions): Promise<BakedImage> => {
+    const { label, bytes } = encoded;
     const size = imageSize(bytes);
     return turns.take(size.width * size.height, async () => {
-      const { small, tiles } = await decoder.cut(bytes, options, signal);
+      const { small, tiles } = await decoder.cut(encoded, options, signal);
       const isJpeg = isLossy(bytes);
       const extents = await Promise.all(tiles.map(async (tile) => writer.add(await encode(tile, isJpeg), 'image')));
       return { label, ...size, small: toDifferences(small), tiles: Float64Array.from(extents.flat()) };
     });
   };
 
-  const baking: Promise<BakedImage>[] = [];
+  const baking: Promise<BakedImage | undefined>[] = [];
   const indices = images.map(() => new Map<string, number>());
   const renumbered = textures.map(({ image, options }) => {
     // Textures that differ only in their filters have the same tiles.
     const key = [options.colorSpace, options.wrapU, options.wrapV].join();
     if (!indices[image].has(key)) {
-      const locate = (error: unknown) => Promise.reject(locateInFile(images[image].label, error));
-      indices[image].set(key, baking.push(bakeImage(images[image], options).catch(locate)) - 1);
+      const excuse = (error: unknown) => excuseImage(images[image], error, signal, warnings);
+      indices[image].set(key, baking.push(bakeImage(images[image], options).catch(excuse)) - 1);
     }
     return { image: indices[image].get(key) as number, options };
   });
   await Promise.all(indices.map((own) => Promise.all([...own.values()].map((index) => baking[index])).then(onDone)));
-  return { images: await Promise.all(baking), textures: renumbered };
+  const baked: BakedImage[] = [];
+  const places = (await Promise.all(baking)).map((image) => (image ? baked.push(image) - 1 : -1));
+  const kept = renumbered.map(({ image, options }) =>
+    places[image] < 0 ? undefined : { image: places[image], options },
+  );
+  return { images: baked, textures: dropLostTextures(materials, kept) };
 }
 
 async function encode({ width, height, data }: Pixels, mayLose: boolean): Promise<Uint8Array> {

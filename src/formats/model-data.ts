@@ -3,6 +3,7 @@ import { mat4d } from 'wgpu-matrix';
 import type { DeformationData } from '../geometry/deformation.js';
 import type { MeshData } from '../geometry/mesh-data.js';
 import type { MaterialFactors } from './material-factors.js';
+import type { Mix } from './mix-images.js';
 
 export { ALPHA_MODES } from './material-factors.js';
 
@@ -114,6 +115,11 @@ export interface EncodedImage {
   /** Where it is in the file, for messages. */
   label: string;
   bytes: Uint8Array;
+  /** Whether it came from a file of its own, so that the model can show without it. */
+  isOptional?: boolean;
+  /** What is made of it and of `others`, once they are decoded. */
+  mix?: Mix;
+  others?: Uint8Array[];
 }
 
 /** A mesh as a file has it, which may still be compressed. */

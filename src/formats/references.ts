@@ -1,7 +1,7 @@
 // The files that a model names, found without reading its meshes.
 import { openContainer } from './gltf/container.js';
 import type { Input, OpenUri } from './input.js';
-import { MAPS } from './obj/materials.js';
+import { MAPS } from './obj/maps.js';
 import { type MtlEntry, readLibrary } from './obj/mtl.js';
 import { libraryNames } from './obj/parse.js';
 import { keywords, Lines } from './plain/lines.js';

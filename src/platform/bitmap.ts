@@ -8,7 +8,11 @@ export function readBitmap(bitmap: ImageBitmap): Pixels {
   const { width, height } = bitmap;
   if (!context || context.isContextLost()) context = new OffscreenCanvas(1, 1).getContext('webgl2');
   const gl = context;
-  if (!gl) throw new DrawlessError('no-adapter', 'textures beyond the memory budget need WebGL 2, to be read');
+  if (!gl)
+    throw new DrawlessError(
+      'no-adapter',
+      'textures that are mixed, or are beyond the memory budget, need WebGL 2 to be read',
+    );
   const [texture, framebuffer] = [gl.createTexture(), gl.createFramebuffer()];
   const data = new Uint8Array(width * height * 4);
   gl.bindTexture(gl.TEXTURE_2D, texture);

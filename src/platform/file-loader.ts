@@ -82,7 +82,7 @@ export class FileLoader implements Loader {
       // They are kept, and the caller may change its own.
       const images = [{ label: '', bytes: isLocation(source) ? read : new Uint8Array(read) }];
       const options = { colorSpace: given.colorSpace, wrapU: given.wrapU, wrapV: given.wrapV };
-      const data = { images, textures: [{ image: 0, options }] };
+      const data = { images, textures: [{ image: 0, options }], materials: [], warnings: [] };
       const { textures } = await this.images.open(data, nameOf(source), signal, given.reserve);
       signal.throwIfAborted();
       return use(textures[0].image);

@@ -1,5 +1,6 @@
 import { DrawlessError, locateInFile, within } from '../errors.js';
 import { imageFormat, imageSize } from '../formats/images.js';
+import { dropLostTextures, isLoss, lossWarning } from '../formats/lost-textures.js';
 import type { Cuts } from '../formats/mips.js';
 import type { EncodedImage, Image, ModelData, Pixels, TextureOptions } from '../formats/model-data.js';
 import { MAX_SIDE, smallLevelOf, type TiledImage } from '../formats/tiles.js';
@@ -27,7 +28,7 @@ export class Images {
 
   /** The signal must abort when the load ends, which frees the pixels. `onDone` hears of each image. */
   async open(
-    { images, textures }: Pick<ModelData, 'images' | 'textures'>,
+    { images, textures, materials, warnings }: Pick<ModelData, 'images' | 'textures' | 'materials' | 'warnings'>,
     file: string,
     signal: AbortSignal,
     reserve?: Reserve,
@@ -44,35 +45,34 @@ export class Images {
       for (const decoding of wholes) decoding.then(close).catch(() => {});
     };
     signal.addEventListener('abort', free, { once: true });
-    const opened: DecodedImages['textures'] = [];
+    const opened: (DecodedImages['textures'][number] | undefined)[] = textures.map(() => undefined);
     const openImage = async (encoded: EncodedImage, index: number) => {
-      if (release) wholes[index] = this.decode(encoded.bytes, signal);
+      if (release) wholes[index] = this.decode(encoded, signal);
       const whole = await wholes[index];
       for (const [i, { image, options }] of textures.entries()) {
         if (image !== index) continue;
-        const first = whole ?? (await this.cut(encoded.bytes, options, signal, () => [])).small;
+        const first = whole ?? (await this.cut(encoded, options, signal, () => [])).small;
         const { width, height } = whole ?? sizes[index];
         const read = this.readerOf(encoded, options, file);
         const tiled = { width, height, first, isBatched: true, read };
         opened[i] = { image: smallLevelOf(tiled) > 0 ? tiled : first, options };
       }
-      onDone?.();
     };
     await Promise.all(
       images.map((encoded, index) =>
-        openImage(encoded, index).catch((error) =>
-          Promise.reject(encoded.label ? locateInFile(encoded.label, error) : error),
-        ),
+        openImage(encoded, index)
+          .catch((error) => excuseImage(encoded, error, signal, warnings))
+          .then(onDone),
       ),
     );
-    return { images: sizes, textures: opened };
+    return { images: sizes, textures: dropLostTextures(materials, opened) };
   }
 
   /** Waits its turn, and only when the image is decoded calls `choose` for the tiles to cut. Default all. */
-  cut(bytes: Uint8Array, options: TextureOptions, signal: AbortSignal, choose?: () => number[]): Promise<Cuts> {
-    const { width, height } = checkedSize(bytes);
+  cut(encoded: EncodedImage, options: TextureOptions, signal: AbortSignal, choose?: () => number[]): Promise<Cuts> {
+    const { width, height } = checkedSize(encoded.bytes);
     return this.turns.take(width * height, async () => {
-      const image = await this.decode(bytes, signal);
+      const image = await this.decode(encoded, signal);
       try {
         if (image.width !== width || image.height !== height)
           throw new DrawlessError('invalid-file', 'its size is not the one that its header gives');
@@ -89,7 +89,18 @@ export class Images {
     this.lifetime.abort();
   }
 
-  private async decode(bytes: Uint8Array, signal: AbortSignal): Promise<Image> {
+  private async decode({ bytes, mix, others = [] }: EncodedImage, signal: AbortSignal): Promise<Image> {
+    if (!mix) return this.decodeFile(bytes, signal);
+    const images: Image[] = [];
+    try {
+      for (const each of [bytes, ...others]) images.push(await this.decodeFile(each, signal));
+      return await this.pool.run('mixImages', { images, mix }, signal);
+    } finally {
+      images.forEach(close);
+    }
+  }
+
+  private async decodeFile(bytes: Uint8Array, signal: AbortSignal): Promise<Image> {
     // Starting on an image copies it, so each gets a task of its own.
     this.started = this.started.then(() => this.platform.nextTask());
     await this.started;
@@ -110,7 +121,8 @@ export class Images {
   }
 
   /** All tiles that are asked for until the image is decoded share that decoding. */
-  private readerOf({ label, bytes }: EncodedImage, options: TextureOptions, file: string): TiledImage['read'] {
+  private readerOf(encoded: EncodedImage, options: TextureOptions, file: string): TiledImage['read'] {
+    const { label } = encoded;
     let open: { indices: number[]; waiting: number; abort: AbortController; cuts: Promise<Cuts> } | undefined;
     const start = () => {
       const [indices, abort] = [[] as number[], new AbortController()];
@@ -119,7 +131,7 @@ export class Images {
         return indices;
       };
       const signal = AbortSignal.any([abort.signal, this.lifetime.signal]);
-      return { indices, waiting: 0, abort, cuts: this.cut(bytes, options, signal, end).finally(end) };
+      return { indices, waiting: 0, abort, cuts: this.cut(encoded, options, signal, end).finally(end) };
     };
     return async (index, signal) => {
       if (!open || open.abort.signal.aborted) open = start();
@@ -137,6 +149,18 @@ export class Images {
       }
     };
   }
+}
+
+/** Turns an image's failure into a warning if the model can show without it, and else throws it with its label. */
+export function excuseImage(
+  { label, isOptional }: EncodedImage,
+  error: unknown,
+  signal: AbortSignal,
+  warnings: string[],
+): undefined {
+  const located = label ? locateInFile(label, error) : error;
+  if (!isOptional || signal.aborted || !isLoss(located)) throw located;
+  if (!warnings.includes(lossWarning(located))) warnings.push(lossWarning(located));
 }
 
 function checkedSize(bytes: Uint8Array): Size {

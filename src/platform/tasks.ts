@@ -3,6 +3,7 @@ import { DrawlessError, type ErrorCode, messageOf } from '../errors.js';
 import { type Extent, openChunk } from '../formats/baked/container.js';
 import { readDirectory } from '../formats/baked/directory.js';
 import { bundle, isBundle } from '../formats/bundle.js';
+import { type Mix, mixImages } from '../formats/mix-images.js';
 import { cutImage } from '../formats/mips.js';
 import type { Image, TextureOptions } from '../formats/model-data.js';
 import { packPanorama } from '../formats/panorama.js';
@@ -33,6 +34,8 @@ export interface Context {
 
 /** About as long as the JSON of a large model takes to parse. */
 const REHEARSAL_MS = 100;
+
+const pixelsOf = (image: Image) => ('data' in image ? image : readBitmap(image));
 
 const tasks = {
   readModel,
@@ -76,7 +79,11 @@ const tasks = {
     indices?: number[];
     given: ArrayBuffer[];
   }) {
-    return cutImage('data' in image ? image : readBitmap(image), options, indices);
+    return cutImage(pixelsOf(image), options, indices);
+  },
+
+  async mixImages({ images, mix }: { images: Image[]; mix: Mix }) {
+    return mixImages(images.map(pixelsOf), mix);
   },
 
   async transcodeKtx2(bytes: Uint8Array) {

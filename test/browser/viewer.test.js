@@ -309,6 +309,23 @@ describe('the static build, from a sub-path', () => {
     await lookSquarely();
   });
 
+  test('an OBJ is dropped with its files, whose maps are mixed, and one that is missing is named', async () => {
+    const plain = (name, color) =>
+      encodeImage(
+        'png',
+        image(2, 2, () => color),
+      ).then((png) => write(name, png));
+    await drop(
+      write('sign.OBJ', 'mtllib sign.mtl\nusemtl m\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n'),
+      write('sign.mtl', 'newmtl m\nmap_Kd C:\\maps\\blue.png\nmap_d white.png\nmap_Ke gone.png\nKs 0\n'),
+      await plain('blue.png', [0, 0, 255]),
+      await plain('white.png', [255, 255, 255]),
+    );
+    await opened('sign.OBJ');
+    await page.getByText('gone.png: it is not among the files').waitFor({ state: 'attached' });
+    await eventually(colorsShown).toBe('blue');
+  });
+
   test('a folder is chosen, and a folder, a file and an environment are dropped', async () => {
     const plain = (color) =>
       encodeImage(

@@ -40,12 +40,14 @@ test.each([
   expect(await imagesRead(uri, paths)).toEqual([paths[0]]);
 });
 
-test('a reference that is missing or ambiguous is named', async () => {
-  await expect(imagesRead('maps/b.png', ['c.png'])).rejects.toMatchObject({
-    code: 'unreadable-file',
-    message: 'site/models/a.gltf: maps/b.png: it is not among the files that were given',
-  });
-  await expect(imagesRead('b.png', ['x/b.png', 'y/b.png'])).rejects.toThrow('b.png: it could be x/b.png or y/b.png');
+test.each([
+  ['maps/b.png: it is not among the files that were given', 'c.png'],
+  ['maps/b.png: it could be x/b.png or y/b.png', 'x/b.png', 'y/b.png'],
+])('a reference that is missing or ambiguous is named: %s', async (message, ...paths) => {
+  const files = new Map(paths.map((path) => [path, new Blob([png])]));
+  files.set('a.gltf', new Blob([JSON.stringify(quadGltf('maps/b.png'))]));
+  const { warnings } = await gpu.stage().scene.load('a.gltf', { files });
+  expect(warnings).toEqual([`a texture is left out: ${message}`]);
 });
 
 test('nothing is read from the disk or the network, whatever the options', async () => {
@@ -53,7 +55,7 @@ test('nothing is read from the disk or the network, whatever the options', async
   for (const uri of [onDisk, 'b.png', `${server.url}/b.png`]) {
     const files = new Map([['a.gltf', new Blob([JSON.stringify(quadGltf(uri))])]]);
     const loading = gpu.stage().scene.load('a.gltf', { files, allowExternal: true, baseUrl: onDisk });
-    await expect(loading).rejects.toThrow('not among the files');
+    expect((await loading).warnings).toEqual([expect.stringContaining('not among the files')]);
   }
   expect(server.requests).toEqual([]);
 });

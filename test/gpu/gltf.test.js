@@ -202,8 +202,15 @@ describe('a failed load names its cause and leaves the scene as it was', async (
 
   test.each([
     ['unreadable-file', /nowhere\.glb: there is no such file/, write('nowhere.glb')],
-    ['unreadable-file', /lost\.gltf: gone\.png: there is no such file/, write('lost.gltf', quadGltf('gone.png'))],
-    ['unreadable-file', /baseUrl/, bytesOf(quadGltf('a.png'))],
+    [
+      'unreadable-file',
+      /lost\.gltf: gone\.bin: there is no such file/,
+      write(
+        'lost.gltf',
+        changed((json) => Object.assign(json.buffers[0], { uri: 'gone.bin' })),
+      ),
+    ],
+    ['unreadable-file', /baseUrl/, changed((json) => Object.assign(json.buffers[0], { uri: 'a.bin' }))],
     ['invalid-file', /empty/, new Uint8Array(0)],
     ['invalid-file', /not glTF, GLB, OBJ, PLY or STL/, Buffer.from('<html>Not found</html>')],
     ['invalid-file', /asset\.version/, bytesOf({ name: 'package' })],

@@ -1,13 +1,14 @@
 import type { GLTF } from '@gltf-transform/core';
 import { within } from '../../errors.js';
 import type { Input, OpenUri } from '../input.js';
-import type { EncodedImage, MaterialData, MeshSink, ModelData, PartData } from '../model-data.js';
+import type { MaterialData, MeshSink, ModelData, PartData } from '../model-data.js';
 import { Accessors } from './accessors.js';
 import { targetCountOf } from './animations.js';
 import { openBuffers } from './buffers.js';
 import { openContainer } from './container.js';
 import { broken, checkCompatibility, entry, extension, type Json, list } from './document.js';
 import { drawsAnything } from './finish-mesh.js';
+import { readImages } from './images.js';
 import { chooseUvSets, readMaterial, TextureList, uvSetsReadBy } from './materials.js';
 import { readNodes } from './nodes.js';
 import { attributesFor, type Pose, readPrimitive } from './primitives.js';
@@ -29,11 +30,10 @@ export async function readGltf(input: Input, openUri: OpenUri, sink: MeshSink, s
     warnings,
   );
   sink.flush();
-  const images = await Promise.all(parts.textures.images.map((index) => readImage(json, index, accessors, openUri)));
+  const { images, textures } = await readImages(json, parts.textures, parts.materials, accessors, openUri, warnings);
 
   const { shapes, meshCount, materials, variants } = parts;
   if (meshCount === 0) warnings.push('its scene has nothing to draw');
-  const { textures } = parts.textures;
   return {
     nodes,
     animations,
@@ -135,12 +135,4 @@ class PartReader {
     const material = index === undefined ? {} : entry(this.json.materials, index, 'material');
     return within(label, () => read(material, label));
   }
-}
-
-async function readImage(json: Json, index: number, accessors: Accessors, openUri: OpenUri): Promise<EncodedImage> {
-  const { uri, bufferView } = entry(json.images, index, 'image');
-  const label = uri === undefined || uri.startsWith('data:') ? `image ${index}` : uri;
-  if (uri !== undefined) return { label, bytes: await (await openUri(uri)).rest() };
-  if (bufferView === undefined) throw broken(`${label} has neither a uri nor a bufferView`);
-  return { label, bytes: new Uint8Array(accessors.bytesOf(bufferView)) };
 }

@@ -1,17 +1,9 @@
 // Turns MTL's materials into glTF's.
-import { type MaterialData, SLOT_CONTENTS, type TextureSlot, type TextureUse } from '../model-data.js';
+import type { MaterialData } from '../model-data.js';
 import { GREY, type ModelBuilder } from '../plain/builder.js';
 import { linearFromSrgb } from '../srgb.js';
-import type { MtlEntry, TextureMap } from './mtl.js';
-
-/** The statements that can fill each slot, best first. */
-export const MAPS: Partial<Record<TextureSlot, string[]>> = {
-  baseColorTexture: ['map_kd'],
-  emissiveTexture: ['map_ke'],
-  normalTexture: ['norm', 'map_kn', 'map_bump', 'bump'],
-  metallicRoughnessTexture: ['map_pr', 'map_pm'],
-  sheenColorTexture: ['map_ps'],
-};
+import { addMaps } from './maps.js';
+import type { MtlEntry } from './mtl.js';
 
 const unit = (value: number) => Math.min(Math.max(value, 0), 1);
 
@@ -27,31 +19,16 @@ export async function convertMaterial(
   wearer: Wearer,
   builder: ModelBuilder,
 ): Promise<MaterialData> {
-  const { values, maps, folder } = entry;
-  const material: MaterialData = { label: `material ${name}`, ...factorsOf(entry) };
-  for (const [slot, keys] of Object.entries(wearer.hasUvs ? MAPS : {}) as [TextureSlot, string[]][]) {
-    const map = keys.map((key) => maps.get(key)).find(Boolean);
-    if (!map) continue;
-    const wrap = map.options.get('clamp')?.[0] === 'on' ? 'clamp' : undefined;
-    const colorSpace = SLOT_CONTENTS[slot] ? 'srgb' : 'linear';
-    const texture = await builder.texture(map.path, { colorSpace, wrapU: wrap, wrapV: wrap }, folder);
-    if (texture === undefined) continue;
-    material[slot] = { texture, ...transformOf(map) };
-    if (slot === 'normalTexture') material.normalScale = numbersOf(map, 'bm')[0];
-  }
-
+  const { values, maps } = entry;
   // Exporters write a colour beside a map or vertex colours, often black or grey, and mean those to replace it.
   const diffuse = colorOf(values.get('kd')) ?? GREY;
   const isLost = maps.has('map_kd') && diffuse.every((value) => value === 0);
-  const color = material.baseColorTexture || wearer.hasColors ? [1, 1, 1] : isLost ? GREY : diffuse;
+  const color = wearer.hasColors ? [1, 1, 1] : isLost ? GREY : diffuse;
   // Some tools write Tr as they write d, and nobody means a surface that cannot be seen.
   const opacity = unit(values.get('d')?.[0] ?? (1 - (values.get('tr')?.[0] ?? 0) || 1));
-  material.baseColor = [...color, opacity];
-  if (opacity < 1 || (maps.has('map_d') && material.baseColorTexture)) material.alphaMode = 'blend';
-  if (material.emissiveTexture) material.emissive = [1, 1, 1];
-  if (material.sheenColorTexture) material.sheenColor = [1, 1, 1];
-  if (material.metallicRoughnessTexture && maps.has('map_pr')) material.roughness = 1;
-  if (material.metallicRoughnessTexture && maps.has('map_pm')) material.metallic = 1;
+  const material: MaterialData = { label: `material ${name}`, baseColor: [...color, opacity], ...factorsOf(entry) };
+  if (opacity < 1) material.alphaMode = 'blend';
+  if (wearer.hasUvs) await addMaps(material, entry, builder);
   return material;
 }
 
@@ -84,15 +61,4 @@ function colorOf(values: number[] | undefined): number[] | undefined {
     values &&
     [0, 1, 2].map((i) => values[i] ?? values[0]).map((value) => (value > 1 ? value : linearFromSrgb(unit(value))))
   );
-}
-
-function numbersOf({ options }: TextureMap, name: string): number[] {
-  return (options.get(name) ?? []).map(Number).filter(Number.isFinite);
-}
-
-/** For coordinates whose v was turned over. */
-function transformOf(map: TextureMap): Omit<TextureUse<number>, 'texture'> {
-  const [offsetU = 0, offsetV = 0] = numbersOf(map, 'o');
-  const [scaleU = 1, scaleV = 1] = numbersOf(map, 's');
-  return { offset: [offsetU, 1 - scaleV - offsetV], scale: [scaleU, scaleV] };
 }

@@ -1,10 +1,12 @@
 import { mat4d, vec3d } from 'wgpu-matrix';
-import { messageOf, within } from '../../errors.js';
+import { within } from '../../errors.js';
 import type { Vec3 } from '../../geometry/bounds.js';
 import type { Topology } from '../../geometry/mesh-data.js';
 import { MODES } from '../../geometry/modes.js';
 import { imageFormat } from '../images.js';
 import type { OpenUri } from '../input.js';
+import { lossWarning } from '../lost-textures.js';
+import type { Mix } from '../mix-images.js';
 import {
   type EncodedImage,
   emptyNodes,
@@ -30,7 +32,10 @@ export class ModelBuilder {
   private readonly shapes: PartData[][] = [];
   private readonly textures: ModelData['textures'] = [];
   private readonly images: EncodedImage[] = [];
-  private readonly imageByName = new Map<string, number | undefined>();
+  /** The files of images, as they were read. */
+  private readonly files: EncodedImage[] = [];
+  private readonly fileByName = new Map<string, number | undefined>();
+  private readonly imageByKey = new Map<string, number>();
   private readonly textureByKey = new Map<string, number>();
   private readonly plainMaterials = new Map<string, number>();
   private meshCount = 0;
@@ -78,15 +83,29 @@ export class ModelBuilder {
     return this.plainMaterials.get(key) as number;
   }
 
-  /** Undefined, with a warning, for an image that cannot be had. */
-  async texture(path: string, options: TextureOptions, folder = ''): Promise<number | undefined> {
+  /** Gives a number for `texture` or else, with a warning, nothing. */
+  async readImage(path: string, folder = ''): Promise<number | undefined> {
     const name = `${folder}\n${path}`;
-    if (!this.imageByName.has(name)) this.imageByName.set(name, await this.readImage(path, folder));
-    const image = this.imageByName.get(name);
-    if (image === undefined) return undefined;
-    const key = JSON.stringify([image, options]);
-    if (!this.textureByKey.has(key)) this.textureByKey.set(key, this.textures.push({ image, options }) - 1);
-    return this.textureByKey.get(key);
+    if (this.fileByName.has(name)) return this.fileByName.get(name);
+    this.fileByName.set(name, undefined);
+    try {
+      const [file] = await openPath(this.openUri, path, folder);
+      const bytes = await file.rest();
+      within(path, () => imageFormat(bytes));
+      this.fileByName.set(name, this.files.push({ label: path, bytes }) - 1);
+    } catch (error) {
+      this.warnings.push(lossWarning(error));
+    }
+    return this.fileByName.get(name);
+  }
+
+  /** Of one image that was read, or of a mix of some. */
+  texture(files: number[], options: TextureOptions, mix?: Mix): number {
+    const [{ bytes }, ...others] = files.map((file) => this.files[file]);
+    const label = [...new Set(files)].map((file) => this.files[file].label).join(' with ');
+    const encoded = { label, bytes, isOptional: true, mix, others: others.map((other) => other.bytes) };
+    const image = addOnce(this.images, this.imageByKey, JSON.stringify([files, mix]), encoded);
+    return addOnce(this.textures, this.textureByKey, JSON.stringify([image, options]), { image, options });
   }
 
   finish(): ModelData {
@@ -114,16 +133,9 @@ export class ModelBuilder {
       extensions: [],
     };
   }
+}
 
-  private async readImage(path: string, folder: string): Promise<number | undefined> {
-    try {
-      const [file] = await openPath(this.openUri, path, folder);
-      const bytes = await file.rest();
-      within(path, () => imageFormat(bytes));
-      return this.images.push({ label: path, bytes }) - 1;
-    } catch (error) {
-      this.warnings.push(`a texture is left out: ${messageOf(error)}`);
-      return undefined;
-    }
-  }
+function addOnce<T>(list: T[], indexByKey: Map<string, number>, key: string, item: T): number {
+  if (!indexByKey.has(key)) indexByKey.set(key, list.push(item) - 1);
+  return indexByKey.get(key) as number;
 }

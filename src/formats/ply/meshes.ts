@@ -40,7 +40,8 @@ export async function addMeshes(
   if (faces && hasFaces) {
     for (const [number, surface] of surfacesOf(all, faces)) {
       const path = surface.uv0 && textures[number];
-      const texture = path ? await builder.texture(path, { colorSpace: 'srgb' }) : undefined;
+      const image = path ? await builder.readImage(path) : undefined;
+      const texture = image === undefined ? undefined : builder.texture([image], { colorSpace: 'srgb' });
       // A scan's colours and its texture show the same thing.
       if (texture !== undefined) surface.colors = undefined;
       const material = builder.plainMaterial(!!surface.colors || texture !== undefined, {
