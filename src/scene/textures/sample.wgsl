@@ -51,7 +51,7 @@ fn sampleLevel(address: u32, texture: Texture, wanted: u32, probe: Probe) -> vec
   let whole = texelAt(probe.uv, size);
   let page = cornerOf(tableWord(entryAt(address, texture, level, probe.uv)));
   let place = select(probe.uv * vec2f(size), vec2f(whole) + 0.5, probe.nearest);
-  let center = vec2f(page.xy + GUTTER) + place - vec2f(whole / PAGE_SIZE * PAGE_SIZE);
+  let center = place - vec2f(whole / PAGE_SIZE * PAGE_SIZE);
   // Only the last level, of a texel or so, can be asked for more than its gutter holds.
   let longest = vec2f(f32(2u * GUTTER - 1u));
   let span = clamp(probe.span * vec2f(size), -longest, longest);
@@ -59,7 +59,9 @@ fn sampleLevel(address: u32, texture: Texture, wanted: u32, probe: Probe) -> vec
 
   var sum = vec4f(0.0);
   for (var tap = 0u; tap < probe.taps; tap++) {
-    let uv = (center - span * 0.5 + stride * f32(tap)) / f32(LAYER_SIZE);
+    // On the filter's own grid, so that where the page lies in the atlas changes no rounding.
+    let inPage = round((center - span * 0.5 + stride * f32(tap)) * 256.0) / 256.0;
+    let uv = (vec2f(page.xy + GUTTER) + inPage) / f32(LAYER_SIZE);
     if (texture.srgb != 0u) {
       sum += textureSampleLevel(srgbAtlas, atlasSampler, uv, page.z, 0.0);
     } else {
