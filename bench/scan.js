@@ -5,7 +5,7 @@ import { availableParallelism } from 'node:os';
 import { isMainThread, Worker, workerData } from 'node:worker_threads';
 
 /** Metres between samples. */
-export const SPACING = 0.05;
+const SPACING = 0.05;
 const VERTEX_BYTES = 24;
 const FACE_BYTES = 13;
 
@@ -87,7 +87,7 @@ function writeRows({ path, side, start, from, to }) {
   closeSync(file);
 }
 
-/** Of at least that many triangles. Returns their number, and the length of its side in metres. */
+/** Of at least that many triangles. */
 export async function writeScan(path, leastTriangles) {
   const side = Math.ceil(Math.sqrt(leastTriangles / 2)) + 1;
   const triangles = (side - 1) ** 2 * 2;
@@ -105,7 +105,6 @@ export async function writeScan(path, leastTriangles) {
     return once(new Worker(new URL('./scan.js', import.meta.url), { workerData: { scanRows } }), 'exit');
   });
   await Promise.all(workers);
-  return { triangles, metres: side * SPACING };
 }
 
 if (!isMainThread && workerData?.scanRows) writeRows(workerData.scanRows);

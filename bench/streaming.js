@@ -42,11 +42,11 @@ function cameraAt(seconds, metres) {
   return { eye, target: [eye[0] - Math.sin(angle) * 10, eye[1] - 2.5, eye[2] + Math.cos(angle) * 10], fov: 60 };
 }
 
-async function fly(url, sent, metres, [mode, look], { size, budget, seconds, pictures }) {
+async function fly(url, sent, [source, mode, look], { size, budget, seconds, pictures }) {
   const renderer = await createRenderer(MODES[mode]);
   const scene = renderer.createScene({ memoryBudget: budget * 1e6 });
   const [width, height] = size.split('x').map(Number);
-  const view = renderer.createView({ scene, target: { width, height }, camera: cameraAt(0, metres), ...LOOKS[look] });
+  const view = renderer.createView({ scene, target: { width, height }, ...LOOKS[look] });
   const before = sent[0];
   const sentMB = () => Number(sent[0] - before) / 1e6;
   const save = async (name) => {
@@ -54,10 +54,12 @@ async function fly(url, sent, metres, [mode, look], { size, budget, seconds, pic
     const { data } = await view.readPixels();
     await sharp(data, { raw: { width, height, channels: 4 } })
       .flatten({ background: '#f0f' })
-      .toFile(join(pictures, `scan-${name}.jpg`));
+      .toFile(join(pictures, `scan-${name}.png`));
   };
 
   const model = await scene.load(url);
+  const metres = model.bounds().max[0] * 2;
+  view.setCamera(cameraAt(0, metres));
   model.materials[0].update({ baseColor: [0.36, 0.3, 0.24] });
   await renderer.render();
   const firstPictureMB = sentMB();
@@ -72,11 +74,13 @@ async function fly(url, sent, metres, [mode, look], { size, budget, seconds, pic
 
   const times = [];
   const most = { gpuMB: 0, geometryMB: 0 };
-  let [pending, triangles] = [0, []];
+  let [pending, cpuMs, triangles] = [0, 0, []];
   started = performance.now();
   for (let last = started; last - started < seconds * 1000; ) {
     view.setCamera(cameraAt((last - started) / 1000, metres));
-    await renderer.render();
+    const submitted = renderer.render();
+    cpuMs += performance.now() - last;
+    await submitted;
     if (times.length % 100 === 0) triangles.push(view.readStats());
     await nextTick();
     most.gpuMB = Math.max(most.gpuMB, renderer.stats.gpuBytes / 1e6);
@@ -91,9 +95,14 @@ async function fly(url, sent, metres, [mode, look], { size, budget, seconds, pic
   await save('flying');
   const loadedMB = sentMB();
   const { targetBytes } = renderer.stats;
+  const timing = renderer.device.features.has('timestamp-query') ? renderer.timeNextFrame() : undefined;
+  view.setCamera(cameraAt(Number(seconds) + 0.002, metres));
+  await renderer.render();
+  const passMs = Object.entries((await timing) ?? {}).filter(([, ms]) => ms > 0.04);
   renderer.dispose();
   times.sort((a, b) => a - b);
   return {
+    source,
     mode,
     look,
     budgetMB: Number(budget),
@@ -101,6 +110,7 @@ async function fly(url, sent, metres, [mode, look], { size, budget, seconds, pic
     finalMs,
     finalMB,
     frameMs,
+    cpuMs: cpuMs / times.length,
     p99Ms: times[Math.floor(times.length * 0.99)],
     worstMs: times.at(-1),
     triangles: triangles.reduce((sum, stats) => sum + stats.triangles, 0) / triangles.length,
@@ -108,19 +118,23 @@ async function fly(url, sent, metres, [mode, look], { size, budget, seconds, pic
     loadedMB,
     ...most,
     targetMB: targetBytes / 1e6,
+    passMs: Object.fromEntries(passMs),
   };
 }
 
 async function main() {
   const options = new Command('node bench/streaming.js')
     .option('--millions <counts...>', 'of triangles in each scan; the last is flown over', ['10', '100'])
-    .option('--flights <flights...>', 'each is mode:look or mode:look:budget', [
-      'auto:default',
-      'auto:none',
-      'portable:default',
-      'hardware:none',
-      'auto:default:128',
+    .option('--flights <flights...>', 'each is source:mode:look, and then perhaps a budget in MB', [
+      'disk:auto:none',
+      'disk:auto:default',
+      'disk:auto:default:160',
+      'disk:portable:default',
+      'disk:hardware:none',
+      'http:auto:none',
+      'http:auto:default',
     ])
+    .option('--file <path>', 'of a scan that is baked already')
     .option('--size <WxH>', 'of the view', '1920x1080')
     .option('--seconds <seconds>', 'of each flight', '8')
     .option('--pictures <folder>', 'where to write some of the first flight')
@@ -129,11 +143,10 @@ async function main() {
   const print = (row) =>
     console.log(JSON.stringify(row, (_, value) => (typeof value === 'number' ? Number(value.toPrecision(4)) : value)));
   const folder = mkdtempSync(join(tmpdir(), 'drawless-'));
-  const [source, path] = ['scan.ply', 'scan.drawless'].map((name) => join(folder, name));
+  const [source, path] = [join(folder, 'scan.ply'), options.file ?? join(folder, 'scan.drawless')];
   try {
-    let metres;
-    for (const millions of options.millions) {
-      ({ metres } = await writeScan(source, millions * 1e6));
+    for (const millions of options.file ? [] : options.millions) {
+      await writeScan(source, millions * 1e6);
       const command = ['dist/node/cli.js', 'bake', source, '-o', path, '--json', '--no-progress'];
       const { output, ...baked } = JSON.parse(execFileSync(process.execPath, command));
       print({ ...baked, millionsASecond: baked.triangles / baked.bakeMs / 1000 });
@@ -142,8 +155,14 @@ async function main() {
     const server = new Worker(new URL(import.meta.url), { workerData: { path, sent } });
     const [url] = await once(server, 'message');
     for (const [i, flight] of options.flights.entries()) {
-      const [mode, look, budget = 512] = flight.split(':');
-      print(await fly(url, sent, metres, [mode, look], { ...options, budget, pictures: i === 0 && options.pictures }));
+      const [from, mode, look, budget = 512] = flight.split(':');
+      print(
+        await fly(from === 'http' ? url : path, sent, [from, mode, look], {
+          ...options,
+          budget,
+          pictures: i === 0 && options.pictures,
+        }),
+      );
     }
     await server.terminate();
   } finally {

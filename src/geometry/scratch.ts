@@ -1,5 +1,10 @@
-/** Longer arrays are not kept: allocating them is a small part of the work on them. */
-const MAX_KEPT_LENGTH = 2 ** 16;
+/** Longer arrays are not kept. */
+let maxKeptLength = 2 ** 16;
+
+/** For a worker, which ends when it is idle. Fresh memory is slow to come by while all cores ask for it. */
+export function keepLongScratch(): void {
+  maxKeptLength = 2 ** 20;
+}
 
 interface Reusable {
   readonly length: number;
@@ -14,8 +19,8 @@ interface Reusable {
 export function scratch<T extends Reusable>(Type: new (length: number) => T): (length: number) => T {
   let kept = new Type(0);
   return (length) => {
-    if (length > MAX_KEPT_LENGTH) return new Type(length);
-    if (length > kept.length) kept = new Type(Math.min(length * 2, MAX_KEPT_LENGTH));
+    if (length > maxKeptLength) return new Type(length);
+    if (length > kept.length) kept = new Type(Math.min(length * 2, maxKeptLength));
     return kept.subarray(0, length).fill(0);
   };
 }

@@ -17,6 +17,7 @@ function nodeCounts(clusters: number): number[] {
 }
 
 export function treeQuads(clusters: number): number {
+  if (treeHeight(clusters) === 1) return 0;
   return nodeCounts(clusters).reduce((sum, count) => sum + count, 0) * LodBounds.quads;
 }
 

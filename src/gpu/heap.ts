@@ -7,7 +7,8 @@ import { alignUp, mebibytes } from './sizes.js';
 const MIN_QUADS = 256;
 /** The GPU's copy has this much room to grow, and shrinks when it has three times that. */
 const GPU_SLACK = 1 / 32;
-const CEILING_GROWTH = 4;
+/** Past this share of a ceiling it takes all of that, since while it grows the old copy is there too. */
+const CEILING_SHARE = 1 / 32;
 
 /**
  * Growable memory that the CPU writes and mirrors copy to the GPU, addressed in quads of 16 bytes. Write through `u32`,
@@ -96,7 +97,8 @@ export class Heap {
     const isBelowCeiling = end <= ceiling;
     const most = this.rounded(isBelowCeiling ? ceiling * (1 + GPU_SLACK) : end * (1 + 3 * GPU_SLACK));
     if (this.mirrored < Math.max(end, 1) || this.mirrored > most) {
-      this.mirrored = this.rounded(isBelowCeiling ? Math.min(end * CEILING_GROWTH, ceiling) : end * (1 + GPU_SLACK));
+      const roomy = end > ceiling * CEILING_SHARE ? ceiling : end * 2;
+      this.mirrored = this.rounded(isBelowCeiling ? roomy : end * (1 + GPU_SLACK));
       const isTooLong = this.reservations === 0 && ceiling === 0 && this.u32.length > this.mirrored * 16;
       if (this.u32.length < this.mirrored * 4 || isTooLong) this.resize(this.mirrored);
     }

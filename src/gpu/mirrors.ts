@@ -96,7 +96,9 @@ export class TextureMirror implements Mirror<GPUTexture> {
 
   private replace(size: number[]): GPUTexture {
     const old = this.texture;
-    const usage = TextureUsage.TEXTURE_BINDING | TextureUsage.COPY_DST | TextureUsage.COPY_SRC;
+    // Dawn zeroes any other texture from a buffer of its size, which can be past the device's limit.
+    const { TEXTURE_BINDING, COPY_DST, COPY_SRC, RENDER_ATTACHMENT } = TextureUsage;
+    const usage = TEXTURE_BINDING | COPY_DST | COPY_SRC | RENDER_ATTACHMENT;
     const texture = this.gpu.resources.texture({ label: this.label, size, format: 'rgba32uint', usage });
     if (old) {
       const kept = [Math.min(old.width, texture.width), Math.min(old.height, texture.height)];

@@ -1,6 +1,6 @@
 // What workers do, and the messages that ask for it.
 import { DrawlessError, type ErrorCode, messageOf } from '../errors.js';
-import { type Extent, openChunk } from '../formats/baked/container.js';
+import { type Extent, type Gunzip, openChunk } from '../formats/baked/container.js';
 import { readDirectory } from '../formats/baked/directory.js';
 import { bundle, isBundle } from '../formats/bundle.js';
 import { cutImage } from '../formats/mips.js';
@@ -12,6 +12,7 @@ import { readWasmWith } from '../formats/wasm.js';
 import { geometryReady } from '../geometry/base-mesh.js';
 import { packMesh } from '../geometry/pack.js';
 import { decodePage } from '../geometry/paged/codec.js';
+import { keepLongScratch } from '../geometry/scratch.js';
 import { box, cylinder, sphere, torus } from '../geometry/shapes.js';
 import type { MeshNews } from './batches.js';
 import { readBitmap } from './bitmap.js';
@@ -26,6 +27,8 @@ export type News = { bytes: [done: number, total: number] } | { itemCount: numbe
 
 export interface Context {
   open: OpenFile;
+  /** Where the platform has a faster way than streams. */
+  gunzip?: Gunzip;
   ask: AskForFile;
   tell(news: News): void;
   /** Resolves when the listener is ready for more news. */
@@ -42,14 +45,17 @@ const tasks = {
 
   ...meshTasks,
 
-  async readDirectory({ bytes, extent }: { bytes: Uint8Array; extent: Extent }, { tell }: Context) {
-    const model = readDirectory(await openChunk(bytes, extent));
+  async readDirectory({ bytes, extent }: { bytes: Uint8Array; extent: Extent }, { tell, gunzip }: Context) {
+    const model = readDirectory(await openChunk(bytes, extent, gunzip));
     for (const piece of takePieces(model)) tell(piece);
     return model;
   },
 
-  async readPage({ bytes, extent, pieces }: { bytes: Uint8Array; extent: Extent; pieces: Uint32Array }) {
-    return decodePage(await openChunk(bytes, extent), pieces);
+  async readPage(
+    { bytes, extent, pieces }: { bytes: Uint8Array; extent: Extent; pieces: Uint32Array },
+    { gunzip }: Context,
+  ) {
+    return decodePage(await openChunk(bytes, extent, gunzip), pieces);
   },
 
   /** Has the engine optimise packing, which is six times as slow until then, while the worker would be idle. */
@@ -108,7 +114,8 @@ export function fromFailure({ error }: Failure): DrawlessError {
 }
 
 /** Makes a worker's message handler. */
-export function serveTasks(open: OpenFile, post: (reply: Reply, transfer: ArrayBuffer[]) => void) {
+export function serveTasks(open: OpenFile, post: (reply: Reply, transfer: ArrayBuffer[]) => void, gunzip?: Gunzip) {
+  keepLongScratch();
   readWasmWith(readWholeWith(open));
   const waiting = new Map<number, (answer: Answer) => void>();
   let questions = 0;
@@ -131,7 +138,7 @@ export function serveTasks(open: OpenFile, post: (reply: Reply, transfer: ArrayB
             .filter(isBundle)
             .map(({ buffer }) => buffer),
         );
-      const result = await tasks[task](input as never, { open, ask, tell, wait: () => ask({ waits: true }) });
+      const result = await tasks[task](input as never, { open, gunzip, ask, tell, wait: () => ask({ waits: true }) });
       post({ result }, isBundle(result) ? [result.buffer] : [...largeBuffers(result, new Set())]);
     } catch (error) {
       post(toFailure(error), []);

@@ -36,6 +36,11 @@ const MAX_INDEXED_TRIANGLES = 2 ** 21;
 const MIN_SHARES = 2 ** 16;
 const MAX_SHARES = 2 ** 21;
 const ITEM_WORDS = 3;
+const RUNS_PER_SLOT = MAX_CLUSTER_TRIANGLES / RUN_TRIANGLES;
+/** Half of what every device binds. */
+const MANY_RUNS = 2 ** 24;
+/** A corner's number has 31 bits. */
+const MAX_SLOTS = Math.floor(2 ** (31 - TRIANGLE_BITS) / 3) - 1;
 
 export type Lists = ReturnType<typeof layOutLists>;
 
@@ -47,8 +52,13 @@ export function layOutLists(store: SceneStore, plan: Plan, size: Size) {
   const hasCut = plan.lodError > 0 || !store.pages.pager.isComplete;
   const { clusters, runs: mostRuns } = hasCut ? store.totals.all : store.totals.full;
   const room = Math.min(plan.maxClusters, clusters - store.totals.roughClusters + MAX_ROUGH_CLUSTERS);
-  const slots = hasCut ? Math.min(clusters, Math.max(room, instances)) : clusters;
-  const runs = Math.min(mostRuns, (slots * MAX_CLUSTER_TRIANGLES) / RUN_TRIANGLES);
+  // A missing cluster has a slot and no runs, so it need not crowd out others unless instances multiply the runs.
+  const roomy = Math.min(
+    room + store.pages.emptyClusters,
+    mostRuns > MANY_RUNS ? MANY_RUNS / RUNS_PER_SLOT : MAX_SLOTS,
+  );
+  const slots = hasCut ? Math.min(clusters, Math.max(room, roomy, instances)) : clusters;
+  const runs = Math.min(mostRuns, slots * RUNS_PER_SLOT);
   // A range of n clusters makes n / size items and at most two more, and reaches a height only if n is past its size.
   const itemsAt = (height: number) =>
     height > plan.treeHeight
@@ -119,8 +129,7 @@ function checkLimits({ totals, instances, gpu }: SceneStore, plan: Plan, slots: 
   if (plan.lodError === 0)
     refuseAbove(byCpu ? MAX_CPU_ENCODED_TRIANGLES : MAX_TRIANGLES, totals.full.triangles, 'triangles');
   if (byCpu) refuseAbove(CHUNK_INSTANCES, instances.end, 'instances');
-  // A corner's number has 31 bits.
-  refuseAbove(2 ** (31 - TRIANGLE_BITS) / 3 - 1, slots, 'clusters');
+  refuseAbove(MAX_SLOTS, slots, 'clusters');
   if (listBytes > gpu.maxBindingBytes) {
     const [needed, most] = [listBytes, gpu.maxBindingBytes].map(mebibytes);
     throw new DrawlessError(

@@ -62,10 +62,10 @@ export class Painting extends Drawing {
 
     const { last } = this.history;
     const isTemporal = (plan.features & Feature.TEMPORAL) !== 0;
-    const hasChanged = last && (last.version !== store.heaps.version || last.time !== this.shapingTime);
+    const hasChanged = last && (last.version !== store.heaps.poseVersion || last.time !== this.shapingTime);
     // Where only time has moved a displacement, the past's buffers are the present's.
     if (isTemporal && hasChanged && this.chunks.length === 1)
-      this.past = last.version === store.heaps.version ? {} : store.past.at(last.version);
+      this.past = last.version === store.heaps.poseVersion ? {} : store.past.at(last.version);
     store.past.isWanted ||= isTemporal;
     this.targets = targetsFor(jobs[0], jobs.length, this.past !== undefined);
     const owned = ownedOf(this.targets);
@@ -106,7 +106,12 @@ export class Painting extends Drawing {
     this.past = undefined;
     if (!plan.keepsHistory) return;
     const projection = project(shots[0].camera, size, CENTERED.shift);
-    this.history.last = { projection, version: store.heaps.version, time: this.shapingTime, recorder: gpu.recorder };
+    this.history.last = {
+      projection,
+      version: store.heaps.poseVersion,
+      time: this.shapingTime,
+      recorder: gpu.recorder,
+    };
   }
 
   project(camera: Camera): Projection {

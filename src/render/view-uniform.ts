@@ -104,7 +104,7 @@ function writeShared({ store, plan, size, rows, lists, chunk, chunks }: Drawing)
   u32[at.indexedTriangles] = lists.indexedTriangles;
   u32[at.orderGroups] = lists.groups.order;
   u32[at.instanceCount] = chunks[chunk].count;
-  u32[at.sceneVersion] = store.heaps.version;
+  u32[at.sceneVersion] = store.heaps.poseVersion;
   u32[at.spillStart] = store.heaps.spillStart;
   f32[at.time] = store.time;
   f32[at.widest] = store.widest;
@@ -154,7 +154,7 @@ function writeSample({ store, size, sample, history, past, current, shapingTime 
   if (!last) return;
   f32.set(projectionAround(current[index], last.projection), at.pastClipFromRelative);
   f32[at.pastTime] = last.time;
-  u32[at.hasMoved] = Number(last.version !== store.heaps.version || last.time !== shapingTime);
+  u32[at.hasMoved] = Number(last.version !== store.heaps.poseVersion || last.time !== shapingTime);
   u32[at.hasMotion] = Number(past !== undefined);
 }
 

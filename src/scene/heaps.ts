@@ -38,6 +38,8 @@ export class SceneHeaps {
   readonly spillStart: number;
   /** Changes whenever an instance may have moved. It is never 0, which marks a new cell. */
   version = 1;
+  /** The last version that came of more than pages. */
+  poseVersion = 1;
   private readonly mirrors;
   private readonly chunks: { mirror: BufferMirror; cells?: GPUBuffer }[] = [];
   /** As of the last flush. */
@@ -61,12 +63,12 @@ export class SceneHeaps {
   }
 
   /** Records the upload of what has changed, in the open frame. */
-  flush(): SceneBuffers {
+  flush(isOnlyPaged: boolean): SceneBuffers {
     const { tables, geometry, mirrors } = this;
 
     if (this.current && !this.changed) return this.current;
 
-    this.moved();
+    this.moved(isOnlyPaged);
     const syncGeometry = geometry.flush();
     this.current = {
       tables: tables.flush()(mirrors.tables),
@@ -78,8 +80,9 @@ export class SceneHeaps {
   }
 
   /** Marks the boxes of all cells as out of date. */
-  moved(): void {
+  moved(isOnlyPaged = false): void {
     this.version = (this.version % 0xffffffff) + 1;
+    if (!isOnlyPaged) this.poseVersion = this.version;
   }
 
   dispose(): void {

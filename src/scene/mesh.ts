@@ -1,7 +1,7 @@
 import { invalid } from '../check.js';
 import type { Vec3 } from '../geometry/bounds.js';
 import { Level, treeHeight } from '../geometry/layout.js';
-import { addCounts } from '../geometry/lod/summary.js';
+import { addCounts, type Counts } from '../geometry/lod/summary.js';
 import type { MeshData } from '../geometry/mesh-data.js';
 import { type FirstMesh, type MeshSummary, type PackedMesh, packMesh } from '../geometry/pack.js';
 import { Mesh as MeshRecord, State } from './layout.js';
@@ -111,6 +111,13 @@ export class Mesh extends Shared {
     const placement = this.upload(packed, isRough);
     this.pages?.release(this);
     this.replace(placement);
+  }
+
+  /** @internal For a paged mesh, with as many clusters as before. */
+  recount(all: Counts): void {
+    this.tally(-this.users);
+    this.summary.all = all;
+    this.tally(this.users);
   }
 
   /** @internal Frees the placement that it had, unless that is `kept`. */

@@ -19,7 +19,7 @@ export class Past {
     private readonly heaps: SceneHeaps,
   ) {}
 
-  /** Undefined unless it is this version of the heaps that is kept. */
+  /** Undefined unless it is this `poseVersion` of the heaps that is kept. */
   at(version: number): Buffers | undefined {
     return this.kept?.version === version && !this.kept.recorder.aborted ? this.kept.buffers : undefined;
   }
@@ -27,7 +27,7 @@ export class Past {
   /** Call in the open frame, before the scene is flushed. */
   update(willChange: boolean): void {
     const { recorder, frames, resources } = this.gpu;
-    const { current, version } = this.heaps;
+    const { current, poseVersion: version } = this.heaps;
     if (this.kept && frames.current - this.kept.fence > MAX_IDLE_FRAMES) this.dispose();
     // A scene of several chunks is too large to keep twice.
     if (!willChange || !this.isWanted || current?.chunks.length !== 1) return;

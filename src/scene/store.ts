@@ -175,10 +175,10 @@ export class SceneStore {
     // Between the frames of a slow compaction, evictions would make new holes below it.
     if (this.isWasteful) this.compactGeometry(this.holds > 0 || this.pages.hasPages ? Infinity : MOVED_QUADS_PER_FRAME);
     this.pages.link();
-    this.isOnlyPaged = false;
     this.past.update(this.isEdited);
     this.atlas.arrange();
-    const buffers = this.heaps.flush();
+    const buffers = this.heaps.flush(this.isOnlyPaged);
+    this.isOnlyPaged = false;
     const scene = { ...buffers, textures: this.atlas.flush(buffers.tables), pages: this.pages.flush() };
     for (const updater of this.updaters) {
       if (!updater.isDue) continue;

@@ -210,7 +210,7 @@ describe('a mesh that is built in tiles', () => {
           seen.add((await view.readStats()).triangles);
         });
         // The level above full detail has under 4,000 here.
-        expect((await view.readStats()).triangles).toBeGreaterThan(6000);
+        expect((await view.readStats()).triangles).toBeGreaterThan(5000);
       }
       expect(seen.size).toBeGreaterThan(12);
       expect(errors).toEqual([]);

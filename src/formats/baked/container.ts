@@ -50,22 +50,30 @@ export function checkExtent(extent: Extent): Extent {
   return extent;
 }
 
-/** Takes the bytes at an extent, checks them, and gives what they hold. */
-export async function openChunk(bytes: Uint8Array, [offset, , size]: Extent): Promise<Uint8Array<ArrayBuffer>> {
+/** Gives what a gzip member holds. It fails if that is more than `size`, or does not match the checksum. */
+export type Gunzip = (bytes: Uint8Array, size: number) => Uint8Array | Promise<Uint8Array>;
+
+const gunzipStream: Gunzip = async (bytes, size) => {
   const content = new Uint8Array(size);
   const stream = new DecompressionStream('gzip');
   const [writer, reader] = [stream.writable.getWriter(), stream.readable.getReader()];
   // The reader hears of the same failures.
   Promise.allSettled([writer.write(bytes as Uint8Array<ArrayBuffer>), writer.close()]);
-  try {
-    let end = 0;
-    for (let part = await reader.read(); !part.done; part = await reader.read()) {
-      content.set(part.value, end);
-      end += part.value.length;
-    }
-    if (end === size) return content;
-  } catch {
-    reader.cancel().catch(() => {});
+  let end = 0;
+  for (let part = await reader.read(); !part.done; part = await reader.read()) {
+    content.set(part.value, end);
+    end += part.value.length;
   }
+  return content.subarray(0, end);
+};
+
+/** Takes the bytes at an extent, checks them, and gives what they hold. */
+export async function openChunk(
+  bytes: Uint8Array,
+  [offset, , size]: Extent,
+  gunzip = gunzipStream,
+): Promise<Uint8Array> {
+  const [opened] = await Promise.allSettled([(async () => gunzip(bytes, size))()]);
+  if (opened.status === 'fulfilled' && opened.value.length === size) return opened.value;
   throw damaged(`the chunk at byte ${offset.toLocaleString('en')} fails its checksum`);
 }

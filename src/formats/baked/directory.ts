@@ -89,10 +89,13 @@ export function writeDirectory(model: BakedModel): Uint8Array {
   return bytes;
 }
 
-export function readDirectory(bytes: Uint8Array<ArrayBuffer>): BakedModel {
-  const length = new DataView(bytes.buffer).getUint32(0, true);
+export function readDirectory(bytes: Uint8Array): BakedModel {
+  const length = new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
   const text = new TextDecoder().decode(bytes.subarray(4, 4 + length));
-  const stored = unbundle<ReturnType<typeof store>>({ text, buffer: bytes.buffer.slice(arraysAfter(length)) });
+  const stored = unbundle<ReturnType<typeof store>>({
+    text,
+    buffer: new Uint8Array(bytes.subarray(arraysAfter(length))).buffer,
+  });
   const shapes = stored.shapes.map((parts) =>
     parts.map(({ mesh, material, variants }) => ({ mesh, material, variants: variants && fromRows(variants) })),
   );

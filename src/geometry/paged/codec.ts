@@ -144,7 +144,7 @@ export function decodePage(bytes: Uint8Array, pieces: Uint32Array): Uint32Array 
   if (quadsOf(pieces) * 8 > bytes.length) throw new Error('a page is smaller than its pieces');
   const words = new Uint32Array(quadsOf(pieces) * 4 + 1);
   const signed = new Int32Array(words.buffer);
-  const lengths = new Uint32Array(bytes.slice(0, PLANES * 4).buffer);
+  const lengths = new Uint32Array(new Uint8Array(bytes.subarray(0, PLANES * 4)).buffer);
   const starts = new Uint32Array(PLANES);
   for (let plane = 0, at = lengths.byteLength; plane < PLANES; at += lengths[plane++]) starts[plane] = at;
   walk(words, pieces, {

@@ -1,14 +1,19 @@
 // Cuts a mesh that is too large for one worker into tiles. It is the one step that sees all triangles, so its loops are few.
-import { type Bounds, boundsOf, includePoint } from '../bounds.js';
+import { type Bounds, boundsOf, emptyBounds, includePoint } from '../bounds.js';
+import { concatenate } from '../clusters.js';
 import { finestStep } from '../grid.js';
 import { type CheckedMesh, cornersOf, type MeshData } from '../mesh-data.js';
+import { scratch } from '../scratch.js';
 import { overlapsOf, Regions } from './regions.js';
 
 /** About a third of a second's work. */
 export const TILE_TRIANGLES = 2 ** 17;
 /** Regions are found from this many primitives for each tile. */
-const SAMPLES_PER_TILE = 256;
+const SAMPLES_PER_TILE = 64;
+const STRETCH = 3 * 4096;
 const ARRAYS = ['positions', 'normals', 'tangents', 'uv0', 'uv1', 'colors'] as const;
+
+const [indexScratch, usedScratch] = [scratch(Uint32Array), scratch(Uint32Array)];
 
 /** A part of a mesh, with vertices of its own. */
 export interface Tile {
@@ -17,7 +22,7 @@ export interface Tile {
   overlaps: Float64Array;
 }
 
-/** Each primitive goes to the region that its first corner is in. `bounds` are the whole mesh's. */
+/** Each primitive goes to the region that its first corner is in. `bounds` are the whole mesh's. A tile is good until the next. */
 export function* splitMesh(mesh: CheckedMesh): Generator<Tile & { bounds: Bounds }> {
   const { positions, indices, topology } = mesh;
   const corners = cornersOf(topology);
@@ -29,16 +34,13 @@ export function* splitMesh(mesh: CheckedMesh): Generator<Tile & { bounds: Bounds
     SAMPLES_PER_TILE,
     0.5,
   );
-  const regionOf = new Uint16Array(positions.length / 3);
-  for (let vertex = 0; vertex < regionOf.length; vertex++) regionOf[vertex] = regions.find(positions, vertex * 3);
-  const { order, ends } = sortByRegion(mesh, corners, regionOf, regions.boxes);
-  const bounds = boundsOf(positions, 3);
+  const { regionOf, bounds } = placeVertices(positions, regions);
+  const runs = findRuns(mesh, corners, regionOf, regions.boxes);
   const numbers = new Int32Array(regionOf.length);
-  for (let region = 0; region < ends.length; region++) {
-    const listed = order.subarray(ends[region - 1] ?? 0, ends[region]);
-    if (listed.length === 0) continue;
+  for (const [region, own] of runs.entries()) {
+    if (own.length === 0) continue;
     const overlaps = overlapsOf(regions.boxes, region, finestStep(bounds));
-    yield { data: extract(mesh, corners, listed, numbers), bounds, overlaps };
+    yield { data: extract(mesh, own, numbers), bounds, overlaps };
   }
 }
 
@@ -52,29 +54,62 @@ function sample({ positions, indices }: CheckedMesh, corners: number, length: nu
   return points;
 }
 
-/** Also grows each box to hold the primitives that reach out of it. */
-function sortByRegion({ positions, indices }: CheckedMesh, corners: number, regionOf: Uint16Array, boxes: Bounds[]) {
-  const ends = new Uint32Array(boxes.length + 1);
-  for (let i = 0; i < indices.length; i += corners) {
-    const region = regionOf[indices[i]];
-    ends[region + 1]++;
-    for (let k = i + 1; k < i + corners; k++)
-      if (regionOf[indices[k]] !== region) includePoint(boxes[region], positions, indices[k] * 3);
+/** A vertex is mostly in the region of the one before it. */
+function placeVertices(positions: Float32Array, regions: Regions) {
+  const regionOf = new Uint16Array(positions.length / 3);
+  const bounds = emptyBounds();
+  for (let first = 0; first < regionOf.length; ) {
+    const region = regions.find(positions, first * 3);
+    const { min, max } = regions.boxes[region];
+    const { 0: x0, 1: y0, 2: z0 } = min;
+    const { 0: x1, 1: y1, 2: z1 } = max;
+    for (let isInside = true; isInside; ) {
+      regionOf[first++] = region;
+      const x = positions[first * 3];
+      const y = positions[first * 3 + 1];
+      const z = positions[first * 3 + 2];
+      isInside = x >= x0 && x < x1 && y >= y0 && y < y1 && z >= z0 && z < z1;
+    }
   }
-  for (let region = 1; region < ends.length; region++) ends[region] += ends[region - 1];
-  const order = new Uint32Array(indices.length / corners);
-  for (let i = 0; i < order.length; i++) order[ends[regionOf[indices[i * corners]]]++] = i;
-  return { order, ends: ends.subarray(0, boxes.length) };
+  // In stretches that stay in the cache for all three axes.
+  for (let at = 0; at < positions.length; at += STRETCH) {
+    const { min, max } = boundsOf(positions.subarray(at, at + STRETCH), 3);
+    includePoint(bounds, min, 0);
+    includePoint(bounds, max, 0);
+  }
+  return { regionOf, bounds };
 }
 
-/** `numbers` is all zeros between calls. */
-function extract(mesh: CheckedMesh, corners: number, listed: Uint32Array, numbers: Int32Array): MeshData {
+/** For each region, where each run of its indices starts and ends. Also grows each box to hold what reaches out of it. */
+function findRuns(
+  { positions, indices }: CheckedMesh,
+  corners: number,
+  regionOf: Uint16Array,
+  boxes: Bounds[],
+): Uint32Array[] {
+  const runs = boxes.map((): Uint32Array => new Uint32Array(64));
+  const lengths = new Uint32Array(boxes.length);
+  for (let i = 0; i < indices.length; ) {
+    const region = regionOf[indices[i]];
+    if (lengths[region] === runs[region].length) runs[region] = concatenate([runs[region], runs[region]]);
+    runs[region][lengths[region]++] = i;
+    do {
+      const end = i + corners;
+      while (++i < end) if (regionOf[indices[i]] !== region) includePoint(boxes[region], positions, indices[i] * 3);
+    } while (i < indices.length && regionOf[indices[i]] === region);
+    runs[region][lengths[region]++] = i;
+  }
+  return runs.map((own, region) => own.subarray(0, lengths[region]));
+}
+
+/** The result is good until the next call. `numbers` is all zeros between calls. */
+function extract(mesh: CheckedMesh, runs: Uint32Array, numbers: Int32Array): MeshData {
   const all = mesh.indices;
-  const indices = new Uint32Array(listed.length * corners);
-  const used = new Uint32Array(indices.length);
+  const indices = indexScratch(runs.reduce((sum, at, i) => sum + (i % 2 ? at : -at), 0));
+  const used = usedScratch(indices.length);
   let count = 0;
-  for (let i = 0, to = 0; i < listed.length; i++) {
-    for (let from = listed[i] * corners, end = from + corners; from < end; from++) {
+  for (let run = 0, to = 0; run < runs.length; run += 2) {
+    for (let from = runs[run], end = runs[run + 1]; from < end; from++) {
       const vertex = all[from];
       if (numbers[vertex] === 0) {
         used[count] = vertex;

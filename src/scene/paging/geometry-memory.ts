@@ -25,6 +25,8 @@ export class GeometryMemory implements PagedMemory {
   /** The meshes that have pieces besides their tops, and those of them that have yet to link some. */
   readonly open = new Map<Mesh, OpenMesh>();
   readonly unlinked = new Set<OpenMesh>();
+  /** About how many headers in their heads have no cluster. */
+  emptyClusters = 0;
   /** Two halves, by page number: how much each is wanted, and whether it is missing. */
   private buffer: GPUBuffer | undefined;
   private isStale = false;

@@ -189,10 +189,12 @@ export class ModelPages {
   }
 
   private chargeHeaders(page: GeometryPage, row: number): void {
-    const [mesh, first, clusters] = [Piece.mesh, Piece.first, Piece.clusters].map((at) => page.pieces[row + at]);
+    const mesh = page.pieces[row + Piece.mesh];
+    const first = page.pieces[row + Piece.first];
+    const clusters = page.pieces[row + Piece.clusters];
     const levels = this.levels[mesh] as Uint32Array;
     let level = 0;
-    while (rangeOf(levels, level)[1] <= first) level++;
+    while (levels[level * Level.words + Level.at.endCluster] <= first) level++;
     const [start, end] = rangeOf(levels, level);
     const bytesFor = (from: number, to: number) =>
       ((to - from) * Cluster.quads + treeQuads(to) - treeQuads(from)) * QUAD_BYTES;

@@ -2,6 +2,7 @@
 // level in use, and a tree. A resident cluster's header points into its piece, wherever that is, and the rest are zeros.
 import { Cluster, Directory, Level, MAX_CLUSTER_TRIANGLES, RUN_TRIANGLES } from '../../geometry/layout.js';
 import { fitTree, placeTree, treeQuads } from '../../geometry/tree.js';
+import { ceilPowerOfTwo } from '../../gpu/sizes.js';
 import type { Mesh, Placement } from '../mesh.js';
 import type { Tenant } from './geometry-memory.js';
 
@@ -27,6 +28,7 @@ export class OpenMesh implements Tenant {
   /** For each level: how many of its clusters are resident, and whether its headers are kept without any. */
   private readonly counts: number[];
   private readonly holds: boolean[] = [];
+  private empty = 0;
 
   /** `levels` has all of the mesh's. */
   constructor(
@@ -68,6 +70,7 @@ export class OpenMesh implements Tenant {
       return;
     }
     if (levelCount !== mesh.summary.levelCount) this.replaceHead(levelCount);
+    this.recount();
     const { geometry } = mesh.store;
     const { address, summary } = mesh.placement;
     const changed = [...this.changed].filter(({ first }) => first < summary.all.clusters);
@@ -85,6 +88,7 @@ export class OpenMesh implements Tenant {
   close(): void {
     const { pages } = this.mesh.store;
     if (this.mesh.placement !== this.placement) this.mesh.replace(this.placement);
+    this.setEmpty(0);
     pages.tenants.delete(this);
     pages.unlinked.delete(this);
     pages.open.delete(this.mesh);
@@ -100,14 +104,30 @@ export class OpenMesh implements Tenant {
     this.follow(piece);
   }
 
+  /** Views size their lists by what can be drawn, and allow for the slots of what is missing. */
+  private recount(): void {
+    const { mesh } = this;
+    const { clusters } = mesh.summary.all;
+    // Rounded up, so that the lists seldom change.
+    const drawable = Math.min(ceilPowerOfTwo(this.counts.reduce((sum, count) => sum + count)), clusters);
+    const triangles = drawable * MAX_CLUSTER_TRIANGLES;
+    this.setEmpty(clusters - drawable);
+    if (triangles !== mesh.summary.all.triangles)
+      mesh.recount({ clusters, triangles, runs: triangles / RUN_TRIANGLES });
+  }
+
+  private setEmpty(clusters: number): void {
+    this.mesh.store.pages.emptyClusters += clusters - this.empty;
+    this.empty = clusters;
+  }
+
   private replaceHead(levelCount: number): void {
     const { mesh } = this;
     const { store } = mesh;
     const clusters = rangeOf(this.levels, levelCount - 1)[1];
     const treeAt = headerOf(0, clusters);
     const quads = treeAt + treeQuads(clusters);
-    const triangles = clusters * MAX_CLUSTER_TRIANGLES;
-    const summary = { ...mesh.summary, levelCount, all: { clusters, triangles, runs: triangles / RUN_TRIANGLES } };
+    const summary = { ...mesh.summary, levelCount, all: { ...mesh.summary.all, clusters } };
     // The old head goes first, so that the new one can take its place.
     if (mesh.placement !== this.placement) mesh.replace(this.placement);
     store.pages.tenants.delete(this);
