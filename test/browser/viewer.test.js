@@ -317,13 +317,14 @@ describe('the static build, from a sub-path', () => {
       ).then((png) => write(name, png));
     await drop(
       write('sign.OBJ', 'mtllib sign.mtl\nusemtl m\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n'),
-      write('sign.mtl', 'newmtl m\nmap_Kd C:\\maps\\blue.png\nmap_d white.png\nmap_Ke gone.png\nKs 0\n'),
-      await plain('blue.png', [0, 0, 255]),
+      write('sign.mtl', 'newmtl m\nmap_Kd C:\\maps\\magenta.png\nmap_d white.png\nmap_Ke gone.png\nKs 0\n'),
+      await plain('magenta.png', [255, 0, 255]),
       await plain('white.png', [255, 255, 255]),
     );
     await opened('sign.OBJ');
     await page.getByText('gone.png: it is not among the files').waitFor({ state: 'attached' });
-    await eventually(colorsShown).toBe('blue');
+    const isMagenta = ([red, green, blue]) => Math.min(red, blue) > green + 80;
+    await eventually(async () => countPixels(await browser.screenshot(), isMagenta)).toBeGreaterThan(5000);
   });
 
   test('a folder is chosen, and a folder, a file and an environment are dropped', async () => {

@@ -1,5 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { pathToFileURL } from 'node:url';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { planJobs } from '../../src/cli/render/pattern.ts';
@@ -8,11 +10,12 @@ import { encodeImage, quadGltf, useFolder } from '../support/gltf.js';
 import { countPixels } from '../support/pictures.js';
 
 const write = useFolder();
-const render = (...args) =>
+const render = (...args) => renderWith(process.env, ...args);
+const renderWith = (env, ...args) =>
   spawnSync(
     process.execPath,
     ['dist/node/cli.js', 'render', '--size=32x24', '--raster=hardware', '--refine=2', ...args],
-    { encoding: 'utf8' },
+    { encoding: 'utf8', env },
   );
 
 write('a.png', await encodeImage('png'));
@@ -59,6 +62,29 @@ test('each file gives the picture that it gives alone, and bad ones stop no othe
   expect(readdirSync(write('many'))).toEqual(['part.png', 'quad.png', 'roof.png', 'taken.png']);
   expectAsAlone(write('many/roof.png'), roof, '--environment', sky);
   expectAsAlone(write('many/part.png'), stl, '--environment', sky);
+});
+
+test('a device that is lost costs one file', () => {
+  // The first picture's read-back is the first that is so large.
+  const losing = `import { isMainThread } from 'node:worker_threads';
+    if (isMainThread) {
+      const { prototype } = (await import(${JSON.stringify(pathToFileURL(createRequire(import.meta.url).resolve('webgpu')))})).globals.GPUDevice;
+      const { createBuffer } = prototype;
+      prototype.createBuffer = function (options) {
+        if (options.label === 'read-back' && options.size >= 32 * 24 * 4) {
+          prototype.createBuffer = createBuffer;
+          this.destroy();
+        }
+        return createBuffer.call(this, options);
+      };
+    }`;
+  const env = { ...process.env, NODE_OPTIONS: `--import ${pathToFileURL(write('lose.mjs', losing))}` };
+  const { status, stdout } = renderWith(env, roof, roof, '-o', write('lost/{index}.png'), '--json', '--refine=0');
+  expect([status, readdirSync(write('lost'))]).toEqual([1, ['1.png']]);
+  expect(JSON.parse(stdout).files[0].error).toEqual({
+    code: 'device-lost',
+    message: expect.stringContaining('roof.obj: '),
+  });
 });
 
 test("a turntable's frame is the picture from that side", () => {

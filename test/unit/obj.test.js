@@ -33,6 +33,7 @@ describe('as people save it', () => {
   test.each([
     ['negative indices', clean.replace('f 1/1/1 2/2/1 3/3/1', 'f -4/-3/-1 -3/-2/-1 -2/-1/-1')],
     ['continued lines', clean.replace('f 1/1/1 2/2/1 ', 'f 1/1/1\\\r\n2/2/1 \\ \n ').replace('v 0 1.5', 'v 0\\\n1.5')],
+    ['a line that is continued many times', clean.replace('v 0 1.5', `v 0 ${'\\\n'.repeat(20_000)}1.5`)],
     ['comments', `# C:\\models\\\n${clean.replace('v 0 0 0', 'v 0 0 0# origin').replace('4/2/1', '4/2/1 # last')}`],
     ['faces before their vertices', `${clean.replace(SQUARE, '')}${SQUARE}`],
     ['weights, signs and bare points', clean.replace('v 1.5 0 0', 'v +.15D1 -0e-400 0. 1').replace('-0e', '0e')],

@@ -100,7 +100,11 @@ export class Subject {
   }
 
   private naming<T>(work: Promise<T>): Promise<T> {
-    return work.catch((error) => Promise.reject(locate(this.file, error, 'gpu-error')));
+    return work.catch(async (error) => {
+      // If the device has failed, that is the cause.
+      const cause = await this.renderer.finished().catch((failure) => failure);
+      throw locate(this.file, cause ?? error, 'gpu-error');
+    });
   }
 }
 

@@ -49,11 +49,13 @@ export class Lines {
   /** Passes blanks, and gives the next byte without passing it. At the end of the line it is LF. */
   peek(): number {
     const { bytes } = this;
-    let { at } = this;
-    let byte = bytes[at];
-    while (byte <= Byte.SPACE && byte !== Byte.LF && byte !== Byte.CR) byte = bytes[++at];
-    this.at = at;
-    return byte === Byte.CR ? Byte.LF : byte === Byte.BACKSLASH && this.joinLines() ? this.peek() : byte;
+    for (;;) {
+      let { at } = this;
+      let byte = bytes[at];
+      while (byte <= Byte.SPACE && byte !== Byte.LF && byte !== Byte.CR) byte = bytes[++at];
+      this.at = at;
+      if (byte !== Byte.BACKSLASH || !this.joinLines()) return byte === Byte.CR ? Byte.LF : byte;
+    }
   }
 
   /** Whether only blanks or a comment are left on the line. */
