@@ -11,9 +11,12 @@ test.each([
   ['guide', 0, /^320 240 307200$/m],
   ['guide', 1, /objects: \d{3,}/],
   ['inspecting', 0, /^Table 17 0.500 true$/m],
+  ['streaming', 0, /^0 2$/m],
   ['shaders', 0, /objects: [1-5]\d\d,/],
 ])('in docs/%s.md, whole program %i runs', (page, index, output) => {
-  const code = programsIn(page)[index].replace("'model.glb'", JSON.stringify(model));
+  const code = programsIn(page)
+    [index].replace("'model.glb'", JSON.stringify(model))
+    .replaceAll("'model.drawless'", JSON.stringify(`${model}.drawless`));
   const { status, stdout, stderr } = spawnSync(process.execPath, ['--input-type=module', '-e', code], {
     encoding: 'utf8',
     env: { ...process.env, FORCE_COLOR: '0' },

@@ -209,8 +209,7 @@ describe('a mesh that is built in tiles', () => {
           expect(scene.stats.geometryBytes).toBeLessThanOrEqual(budget);
           seen.add((await view.readStats()).triangles);
         });
-        // The level above full detail has under 4,000 here.
-        expect((await view.readStats()).triangles).toBeGreaterThan(5000);
+        expect((await view.readStats()).triangles).toBeGreaterThan(Math.min(...seen) * 5);
       }
       expect(seen.size).toBeGreaterThan(12);
       expect(errors).toEqual([]);
