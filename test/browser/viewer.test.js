@@ -3,7 +3,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import sharp from 'sharp';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { bake } from '../../dist/node/bake.js';
 import { ASSETS, hasAssets, needingAssets } from '../support/assets.js';
+import { knobblyRing, plyOf } from '../support/baked.js';
 import { useChromium } from '../support/chromium.js';
 import { encodeImage, quadGltf, useFolder } from '../support/gltf.js';
 import { countPixels, image, pixelAt } from '../support/pictures.js';
@@ -391,6 +393,26 @@ describe('the static build, from a sub-path', () => {
     await eventually(rows).toContain('Planets');
     await page.getByText(/ of [\d,]+ triangles/).waitFor();
   });
+});
+
+test('drawless view streams a baked file by ranges, and says so when a page cannot be had', async () => {
+  const path = write('ring.drawless');
+  await bake(write('ring.ply', plyOf(knobblyRing(60))), path);
+  const { url } = await startCommand([path, '--no-open']);
+  const statuses = [];
+  const listen = (response) =>
+    new URL(response.url()).pathname.endsWith('.drawless') && statuses.push(response.status());
+  page.on('response', listen);
+  await page.goto(url.href);
+  await opened('ring.drawless');
+  // Its top has about a hundred.
+  await eventually(() => textOf(page.locator('.headline'))).toMatch(/^\d+,\d{3} of 14,400 triangles/);
+  page.off('response', listen);
+  expect(new Set(statuses)).toEqual(new Set([206]));
+
+  write('ring.drawless', readFileSync(path).fill(0, 32, 2000));
+  await page.reload();
+  expect(await textOf(page.getByRole('alert'))).toContain('fails its checksum');
 });
 
 describe.skipIf(!hasAssets)(needingAssets('drawless view, on the clinic'), () => {

@@ -1,13 +1,14 @@
-import { Cluster, Directory, Level, Link, LodBounds } from '../../geometry/layout.js';
+import { damaged } from '../../formats/baked/container.js';
+import { Cluster, Directory, Level, Link, LodBounds, MAX_LEVELS } from '../../geometry/layout.js';
 import type { FirstMesh } from '../../geometry/pack.js';
-import { type PageEntry, Piece, quadsOf } from '../../geometry/paged/pages.js';
+import { type PageEntry, Piece } from '../../geometry/paged/pages.js';
 import { treeQuads } from '../../geometry/tree.js';
 import { QUAD_BYTES } from '../../gpu/mirrors.js';
 import type { Mesh } from '../mesh.js';
 import type { SceneStore } from '../store.js';
-import type { Tenant } from './geometry-memory.js';
-import { OpenMesh, type ResidentPiece, rangeOf } from './open-mesh.js';
-import { Page } from './page.js';
+import { GeometryPage, LevelPage } from './geometry-page.js';
+import { OpenMesh, rangeOf } from './open-mesh.js';
+import type { Page } from './page.js';
 
 /** The pages of a model's meshes, and where to get them. */
 export interface PageSource {
@@ -20,86 +21,12 @@ export interface PageSource {
 
 const PAGES_PER_STEP = 64;
 
-/** Pieces in one block of the geometry heap. */
-class GeometryPage extends Page<Uint32Array> implements Tenant {
-  readonly placement: Tenant['placement'];
-  bytes: number;
-  private resident: [OpenMesh, ResidentPiece][] = [];
-
-  constructor(
-    private readonly owner: ModelPages,
-    private readonly index: number,
-    readonly pieces: Uint32Array,
-  ) {
-    super();
-    this.placement = { address: 0, quads: quadsOf(pieces) };
-    this.bytes = this.placement.quads * QUAD_BYTES;
-  }
-
-  load(signal: AbortSignal): Promise<Uint32Array> {
-    return this.owner.source.read(this.index, signal);
-  }
-
-  install(words: Uint32Array, isLastTry: boolean): boolean {
-    const { owner, pieces, placement: block } = this;
-    const { geometry, pages } = owner.store;
-    block.address = owner.store.allocateGeometry(block.quads, 0);
-    if (block.address + block.quads > geometry.ceiling && !isLastTry) {
-      geometry.free(block.address, block.quads);
-      return false;
-    }
-    geometry.u32.set(words, block.address * 4);
-    geometry.touch(block.address, block.quads);
-    for (let row = 0, offset = 0; row < pieces.length; offset += pieces[row + Piece.quads], row += Piece.words) {
-      const piece = { block, offset, first: pieces[row + Piece.first], clusters: pieces[row + Piece.clusters] };
-      owner.numberLinks(geometry.u32, (block.address + offset) * 4, piece.clusters);
-      const mesh = owner.open(pieces[row + Piece.mesh]);
-      mesh?.add(piece);
-      if (mesh) this.resident.push([mesh, piece]);
-    }
-    pages.tenants.add(this);
-    pages.invalidate();
-    return true;
-  }
-
-  evict(): void {
-    const { geometry, pages } = this.owner.store;
-    for (const [mesh, piece] of this.resident.splice(0)) mesh.remove(piece);
-    geometry.free(this.placement.address, this.placement.quads);
-    pages.tenants.delete(this);
-    pages.invalidate();
-  }
-
-  follow(): void {
-    for (const [mesh, piece] of this.resident) mesh.follow(piece);
-  }
-}
-
-/** The headers of a level that is in several pieces. The first piece needs them all, so they are a page in the budget. */
-class LevelPage extends Page<void> {
-  constructor(
-    private readonly owner: ModelPages,
-    private readonly mesh: number,
-    private readonly level: number,
-    readonly bytes: number,
-  ) {
-    super();
-  }
-
-  async load(): Promise<void> {}
-
-  install(): boolean {
-    this.owner.open(this.mesh)?.hold(this.level, true);
-    return true;
-  }
-
-  evict(): void {
-    this.owner.open(this.mesh)?.hold(this.level, false);
-  }
-}
-
 /** The pages of a model in a scene. They last as long as any of its paged meshes, which can outlive it. */
 export class ModelPages {
+  private markBuilt = () => {};
+  /** A page can be asked for sooner, by a want that was meant for the last one with its number. */
+  readonly isBuilt = new Promise<void>((resolve) => (this.markBuilt = resolve));
+  private readonly depths = new Map<Page, number>();
   private readonly pages: GeometryPage[] = [];
   private readonly byName = new Map<number, GeometryPage>();
   private readonly levelPages = new Map<string, LevelPage>();
@@ -127,6 +54,7 @@ export class ModelPages {
     }
     for (const [index, { below }] of source.entries.entries())
       for (const name of below) byName.get(name)?.needs.push(pages[index]);
+    for (const page of pages) this.depthOf(page);
     this.added = [...pages, ...this.levelPages.values()];
     store.pages.pager.add(this.added);
     store.pages.invalidate();
@@ -144,14 +72,10 @@ export class ModelPages {
       mesh.pages = this;
       this.users++;
     }
+    this.markBuilt();
     store.streaming.share();
     if (!source.words) return;
-    const depths = new Map<Page, number>();
-    const depthOf = (page: Page): number => {
-      if (!depths.has(page)) depths.set(page, 1 + Math.max(0, ...page.needs.map(depthOf)));
-      return depths.get(page) as number;
-    };
-    const order = [...this.added.entries()].sort(([, a], [, b]) => depthOf(a) - depthOf(b));
+    const order = [...this.added.entries()].sort(([, a], [, b]) => this.depthOf(a) - this.depthOf(b));
     for (const [index, page] of order) {
       store.pages.pager.offer(page, source.words[index]);
       store.pages.link();
@@ -188,11 +112,22 @@ export class ModelPages {
       words[link] = this.byName.get(words[link])?.number ?? 0;
   }
 
+  /** The length of the longest chain of pages that it needs. */
+  private depthOf(page: Page, below = 0): number {
+    if (below > MAX_LEVELS) throw damaged('its pages need each other');
+    const depth =
+      this.depths.get(page) ?? page.needs.reduce((most, need) => Math.max(most, this.depthOf(need, below + 1) + 1), 0);
+    this.depths.set(page, depth);
+    return depth;
+  }
+
   private chargeHeaders(page: GeometryPage, row: number): void {
     const mesh = page.pieces[row + Piece.mesh];
     const first = page.pieces[row + Piece.first];
     const clusters = page.pieces[row + Piece.clusters];
-    const levels = this.levels[mesh] as Uint32Array;
+    const levels = this.levels[mesh];
+    if (!levels || first + clusters > rangeOf(levels, levels.length / Level.words - 1)[1])
+      throw damaged('a piece is not of its mesh');
     let level = 0;
     while (levels[level * Level.words + Level.at.endCluster] <= first) level++;
     const [start, end] = rangeOf(levels, level);

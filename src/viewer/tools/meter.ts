@@ -34,6 +34,7 @@ export class Meter {
   private motion: unknown[] = [];
   private setUp: unknown[] = [];
   private edits = 0;
+  private geometryBytes = 0;
   private dueAt = 0;
   private sample: { started: number; passes?: Promise<PassTimings> } | undefined;
   /** The frames since the last sample, while none was missed. */
@@ -53,15 +54,19 @@ export class Meter {
   private beforeFrame(): void {
     const { renderer, scene, views } = this.stage;
     const differs = (a: unknown[], b: unknown[]) => a.length !== b.length || a.some((each, i) => each !== b[i]);
-    this.pendingMeshes.set(scene.stats.pendingMeshes);
+    const { pendingMeshes, geometryBytes } = scene.stats;
+    this.pendingMeshes.set(pendingMeshes);
     const motion = [scene.time, ...views.map(({ camera }) => camera)];
-    const setUp = [views[0].settings, this.edits, this.pendingMeshes.get() > 0];
+    const setUp = [views[0].settings, this.edits, pendingMeshes > 0];
+    // Pages that arrive change what is drawn, as motion does.
+    const isStreaming = geometryBytes !== this.geometryBytes && pendingMeshes === 0;
+    this.geometryBytes = geometryBytes;
     const [isMoving, isNew] = [differs(motion, this.motion), differs(setUp, this.setUp)];
     [this.motion, this.setUp] = [motion, setUp];
     if (!isMoving || isNew) this.run = undefined;
     const started = performance.now();
     if (this.sample) this.sample.started = started;
-    else if (isNew || (isMoving && started >= this.dueAt)) {
+    else if (isNew || (isMoving ? started >= this.dueAt : isStreaming)) {
       const passes = renderer.device.features.has('timestamp-query') ? renderer.timeNextFrame() : undefined;
       // It rejects if the renderer goes first, which is heard elsewhere.
       passes?.catch(() => {});
