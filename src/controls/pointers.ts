@@ -136,7 +136,7 @@ export class Pointers {
     const last = this.lastClick;
     const isQuick = last && input.time - last.time < DOUBLE_CLICK_MS && gap(input, last) <= 2 * slopOf(input);
     const isDouble = Boolean(isQuick) && !start.shift && !start.ctrl;
-    this.lastClick = isDouble ? undefined : input;
+    this.lastClick = isDouble || start.shift || start.ctrl ? undefined : input;
     this.outcomes.click(grip.place, grip.hit, start, isDouble);
   }
 

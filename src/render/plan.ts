@@ -89,7 +89,8 @@ function featuresFor(store: SceneStore, { settings, lighting, isComposited }: Br
     SHEEN: needs.sheen,
     IRIDESCENCE: needs.iridescence,
     ANISOTROPY: needs.anisotropy,
-    SPILL: geometry.end > heaps.spillStart,
+    // Pages that arrive must not make shaders compile again.
+    SPILL: Math.max(geometry.end, geometry.ceiling) > heaps.spillStart,
     DEBUG: settings.debug !== 'none',
     ENVIRONMENT: !gradientOf(lighting),
     LAYERS: isLit && (needs.layers || states.anySeeThrough),
