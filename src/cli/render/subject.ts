@@ -1,6 +1,6 @@
 import { invalid } from '../../check.js';
 import { DEMOS } from '../../demos/demos.js';
-import { locate } from '../../errors.js';
+import { locate, messageOf } from '../../errors.js';
 import type { Pixels } from '../../formats/model-data.js';
 import type { Renderer } from '../../render/renderer.js';
 import type { View } from '../../render/view.js';
@@ -103,6 +103,8 @@ export class Subject {
     return work.catch(async (error) => {
       // If the device has failed, that is the cause.
       const cause = await this.renderer.finished().catch((failure) => failure);
+      // A page that could not be loaded has the file's name already.
+      if (!cause && messageOf(error).startsWith(`${this.file}: `)) throw error;
       throw locate(this.file, cause ?? error, 'gpu-error');
     });
   }
