@@ -73,7 +73,20 @@ export function fetchRanges(url: URL, onBytes?: (done: number, total: number) =>
         if (tries > patience.retryMs.length)
           failToRead(new Error(`after ${tries} tries, ${messageOf(error)}`, { cause: Object(error).cause }));
       }
-      await new Promise((resolve) => setTimeout(resolve, patience.retryMs[tries - 1]));
+      await pause(patience.retryMs[tries - 1], signal);
     }
   };
+}
+
+/** An abort ends it, since its timer would keep Node running. */
+function pause(ms: number, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const end = () => {
+      clearTimeout(timer);
+      signal.removeEventListener('abort', end);
+      resolve();
+    };
+    const timer = setTimeout(end, ms);
+    signal.addEventListener('abort', end);
+  });
 }

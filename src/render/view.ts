@@ -124,6 +124,8 @@ export class View {
     this.check();
     await scene.ready();
     streaming.forgive();
+    // What other views wanted earlier would take room from this one.
+    if (needsPages()) streaming.age();
     // A picture that was refined while watched can owe something to the frames before it.
     let isStale = !this.isFinal || !progress.isFresh;
     const release = scene.store.hold();

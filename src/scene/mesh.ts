@@ -159,6 +159,8 @@ export class Mesh extends Shared {
     this.pages?.release(this);
     this.leave(true);
     this.store.meshes.delete(this.address);
+    // It counts as an edit, after which the budget is shared anew.
+    if (this.store.pages.hasPages) this.store.tables.touch(this.address, MeshRecord.quads);
     this.store.tables.free(this.address, this.recordQuads);
   }
 

@@ -137,8 +137,10 @@ export class SceneStore {
   get isEdited(): boolean {
     this.spaces.update();
     this.states.update();
+    // Poses are then due too, since they copy their meshes' records.
+    if (this.isOnlyPaged) return false;
     for (const updater of this.updaters) if (updater.isDue) return true;
-    return !this.isOnlyPaged && (this.heaps.changed || this.isWasteful);
+    return this.heaps.changed || this.isWasteful;
   }
 
   /** Lets what runs in every frame run once more, and then not until the function that it returns is called. */
@@ -177,13 +179,14 @@ export class SceneStore {
     this.pages.link();
     this.past.update(this.isEdited);
     this.atlas.arrange();
-    const buffers = this.heaps.flush(this.isOnlyPaged);
+    const { isOnlyPaged } = this;
+    const buffers = this.heaps.flush(isOnlyPaged);
     this.isOnlyPaged = false;
     const scene = { ...buffers, textures: this.atlas.flush(buffers.tables), pages: this.pages.flush() };
     for (const updater of this.updaters) {
       if (!updater.isDue) continue;
       updater.update(scene);
-      this.heaps.moved();
+      this.heaps.moved(isOnlyPaged);
     }
     return scene;
   }

@@ -2,12 +2,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { bake } from '../../dist/node/bake.js';
+import { box } from '../../dist/node/index.js';
 import { ASSETS, hasAssets, needingAssets } from '../support/assets.js';
 import { knobblyRing, plyOf, sampler, sendRange } from '../support/baked.js';
 import { useFolder } from '../support/gltf.js';
 import { TOO_SLOW, useRenderer } from '../support/gpu.js';
 import { countDifferent, countPixels, meanError, middleOf } from '../support/pictures.js';
-import { flat, seededRandom } from '../support/scenes.js';
+import { flat, grid, seededRandom } from '../support/scenes.js';
 import { useServer } from '../support/server.js';
 
 const MiB = 2 ** 20;
@@ -121,6 +122,41 @@ describe('a baked model', () => {
     }
     await view.refine();
     expect(scene.stats).toMatchObject({ geometryBytes, pendingPages: 0 });
+  });
+
+  test.each(['updated', 'freed'])('a mesh that is %s stays so when the pages that it had are moved', async (how) => {
+    const pictures = [];
+    for (const path of [files.source, files.output]) {
+      const { scene, view } = gpu.stage({ lodError: 0 });
+      const below = scene.createMesh(grid(200, (x, y) => [x, y, Math.sin(x * y * 99)]));
+      await scene.ready();
+      const model = await scene.load(path);
+      view.frame(model);
+      await view.refine();
+      const sheet = model.meshes.find((mesh) => mesh.triangleCount === 800 && !mesh.deformation);
+      if (how === 'updated') sheet.update(box());
+      else {
+        model.find('sheet').remove();
+        sheet.dispose();
+        scene.add({ mesh: scene.createMesh(box()), position: [3, 0, 0] });
+      }
+      await view.refine();
+      const { end } = scene.store.geometry;
+      below.dispose();
+      pictures.push(await refined(view));
+      expect(scene.store.geometry.end).toBeLessThan(end / 2);
+    }
+    expect(countDifferent(...pictures)).toBe(0);
+  });
+
+  test('with a pose takes the pages that arrive for no change', async () => {
+    const { scene, view } = await open(files.output, { lodError: 0 });
+    await gpu.shoot(view);
+    const { streaming, heaps } = scene.store;
+    const before = [streaming.epoch, heaps.poseVersion];
+    await drawUntilFinal(view);
+    expect((await view.readStats()).triangles).toBeGreaterThan(2000);
+    expect([streaming.epoch, heaps.poseVersion]).toEqual(before);
   });
 
   test.each([

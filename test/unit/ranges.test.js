@@ -13,9 +13,9 @@ const hang = () => {};
 const stallHalfway = (response) => response.writeHead(206, { 'content-length': 3 }).write('2');
 const send = (response) => sendRange(BYTES, response);
 
-function read(given, signal = new AbortController().signal) {
+function read(given, signal = new AbortController().signal, retryMs = [1, 1]) {
   answers = given;
-  return fetchRanges(new URL(server.url), undefined, { stallMs: 500, retryMs: [1, 1] })(2, 3, signal);
+  return fetchRanges(new URL(server.url), undefined, { stallMs: 500, retryMs })(2, 3, signal);
 }
 
 test('a request that hangs, or stalls halfway, is made again', async () => {
@@ -37,4 +37,10 @@ test('a refusal is not repeated', async () => {
 test('an abort ends it with its own reason', async () => {
   const stopping = new AbortController();
   await expect(read([() => stopping.abort(new Error('enough')), send], stopping.signal)).rejects.toThrow(/^enough$/);
+});
+
+test('an abort ends the wait for the next try', async () => {
+  const stopping = new AbortController();
+  const refuse = (response) => response.writeHead(503).end(() => setTimeout(() => stopping.abort('enough'), 100));
+  await expect(read([refuse, send], stopping.signal, [1e9])).rejects.toBe('enough');
 });

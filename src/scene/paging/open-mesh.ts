@@ -55,10 +55,9 @@ export class OpenMesh implements Tenant {
     this.mesh.store.pages.unlinked.add(this);
   }
 
-  /** Also for a piece that has moved, or without one for the head. */
+  /** Also for a piece that has moved, or without one for the head. A page can outlast the mesh, which then has no pieces. */
   follow(piece?: ResidentPiece): void {
-    for (const each of piece ? [piece] : this.pieces) this.changed.add(each);
-    this.mesh.store.pages.unlinked.add(this);
+    for (const each of piece ? [piece] : this.pieces) if (this.pieces.has(each)) this.noteChanged(each);
   }
 
   /** Brings the head up to date. */
@@ -101,7 +100,12 @@ export class OpenMesh implements Tenant {
       this.counts[level] +=
         sign * Math.max(Math.min(end, piece.first + piece.clusters) - Math.max(first, piece.first), 0);
     }
-    this.follow(piece);
+    this.noteChanged(piece);
+  }
+
+  private noteChanged(piece: ResidentPiece): void {
+    this.changed.add(piece);
+    this.mesh.store.pages.unlinked.add(this);
   }
 
   /** Views size their lists by what can be drawn, and allow for the slots of what is missing. */

@@ -21,7 +21,7 @@ export class Pager {
   private wanted: Page[] = [];
   /** Admitted pages that wait to be loaded, the most wanted last. */
   private queue: Page[] = [];
-  private readonly loads = new Map<Page, { abort: AbortController; ended: Promise<void> }>();
+  private readonly loads = new Map<Page, { abort: AbortController; ended: Promise<unknown> }>();
   private readonly arrived = new Map<Page, unknown>();
   private transitBytes = 0;
   /** The one that was wanted longest ago comes first. */
@@ -204,7 +204,9 @@ export class Pager {
     const abort = new AbortController();
     page.state = 'loading';
     this.transitBytes += page.bytes;
-    this.loads.set(page, { abort, ended: this.load(page, abort.signal) });
+    // A load that is given up may never end, if its worker has gone.
+    const aborted = new Promise((resolve) => (abort.signal.onabort = resolve));
+    this.loads.set(page, { abort, ended: Promise.race([this.load(page, abort.signal), aborted]) });
   }
 
   private async load(page: Page, signal: AbortSignal): Promise<void> {
