@@ -14,7 +14,8 @@ export class Scout {
 
   isDone(shot: Shot): boolean {
     const { last, store } = this;
-    if (!store.streaming.isActive) return true;
+    // With all resident, what is due is an eviction.
+    if (!store.streaming.isActive) return !store.streaming.isDue;
     return !!last?.isDone && last.version === store.heaps.version && !store.isChanging && this.isStill(shot);
   }
 

@@ -252,6 +252,16 @@ describe('a mesh that is built in tiles', () => {
     },
   );
 
+  test('gives way to a lower budget though all of it is resident', async () => {
+    const { scene, view } = await open(files.source);
+    await view.refine();
+    expect(scene.stats.geometryBytes).toBeGreaterThan(8 * MiB);
+    scene.memoryBudget = MiB;
+    await view.refine();
+    expect(scene.stats.geometryBytes).toBeLessThan(MiB);
+    expect(view.isFinal).toBe(true);
+  });
+
   test('gives way when the budget falls, and comes back when it rises', async () => {
     const { scene, view } = await open(files.output, { lodError: 0.02 });
     const whole = await refined(view);
