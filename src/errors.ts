@@ -2,6 +2,7 @@
 export type ErrorCode =
   | 'no-adapter'
   | 'device-lost'
+  | 'out-of-memory'
   | 'gpu-error'
   | 'invalid-argument'
   | 'shader-error'

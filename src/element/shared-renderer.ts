@@ -1,4 +1,4 @@
-import { createRenderer, type Renderer } from 'drawless';
+import { createRenderer, type DrawlessError, type Renderer } from 'drawless';
 
 /** A hold on the page's renderer. */
 export interface Lease {
@@ -6,23 +6,27 @@ export interface Lease {
   release(): void;
 }
 
+type OnError = (error: DrawlessError) => void;
+
 interface Shared {
   renderer: Promise<Renderer>;
-  /** What each holder wants called if the device is lost. */
-  holders: Set<() => void>;
+  holders: Set<OnError>;
 }
 
 let shared: Shared | undefined;
 
-/** All elements of a page share one device, one set of pipelines and one pool of workers, which go with the last of them. */
-export function leaseRenderer(onLost: () => void): Lease {
+/**
+ * All elements of a page share one device, one set of pipelines and one pool of workers, which go with the last of them.
+ * `onFailure` hears if the device is lost for good.
+ */
+export function leaseRenderer(onFailure: OnError): Lease {
   shared ??= open();
   const own = shared;
-  own.holders.add(onLost);
+  own.holders.add(onFailure);
   return {
     renderer: own.renderer,
     release() {
-      if (!own.holders.delete(onLost) || own.holders.size > 0) return;
+      if (!own.holders.delete(onFailure) || own.holders.size > 0) return;
       if (shared === own) shared = undefined;
       own.renderer.then((renderer) => renderer.dispose(), ignore);
     },
@@ -33,12 +37,11 @@ export function leaseRenderer(onLost: () => void): Lease {
 function ignore(): void {}
 
 function open(): Shared {
-  const own: Shared = { renderer: createRenderer(), holders: new Set() };
-  own.renderer
-    .then((renderer) => renderer.device.lost)
-    .then(() => {
-      if (shared === own) shared = undefined;
-      for (const onLost of [...own.holders]) onLost();
-    }, ignore);
+  const onError = (error: DrawlessError) => {
+    if (error.code !== 'device-lost') return reportError(error);
+    if (shared === own) shared = undefined;
+    for (const onFailure of [...own.holders]) onFailure(error);
+  };
+  const own: Shared = { renderer: createRenderer({ onError }), holders: new Set() };
   return own;
 }

@@ -18,8 +18,6 @@ export interface ViewerEvents {
   select: { objects: readonly Selected[] };
 }
 
-/** A device that is lost again this soon is not opened a third time. */
-const RETRY_MS = 30_000;
 const ADVICE: Partial<Record<DrawlessError['code'], string>> = {
   'no-adapter': 'This 3D view needs a current browser with hardware acceleration turned on.',
   'device-lost': 'Reload the page to try again.',
@@ -50,7 +48,6 @@ export class DrawlessViewer extends Base {
   readonly #chrome = new Chrome(this);
   #lease: Lease | undefined;
   #session: Session | undefined;
-  #lostAt = -Infinity;
 
   static {
     for (const name of ATTRIBUTES) {
@@ -113,7 +110,10 @@ export class DrawlessViewer extends Base {
   }
 
   async #start(): Promise<void> {
-    const lease = leaseRenderer(() => this.#recover());
+    const lease = leaseRenderer((error) => {
+      this.#stop();
+      this.#fail('renderer', error);
+    });
     this.#lease = lease;
     if (this.src) this.#chrome.showProgress({ stage: 'reading', done: 0, total: 0 });
     try {
@@ -127,10 +127,7 @@ export class DrawlessViewer extends Base {
   }
 
   #open(renderer: Renderer): void {
-    const session = new Session(renderer, this.#chrome.addCanvas(), (error) => {
-      // A lost device is opened again, and the page hears of it only if that fails.
-      if (!(error instanceof DrawlessError && error.code === 'device-lost')) this.#fail('renderer', error);
-    });
+    const session = new Session(renderer, this.#chrome.addCanvas(), (error) => this.#fail('renderer', error));
     this.#session = session;
     this.#chrome.clear();
     session.selection.addEventListener('change', ({ detail }) => this.#emit('select', detail));
@@ -144,14 +141,6 @@ export class DrawlessViewer extends Base {
     this.#lease?.release();
     this.#session = this.#lease = undefined;
     this.#chrome.clear();
-  }
-
-  #recover(): void {
-    const isAgain = performance.now() - this.#lostAt < RETRY_MS;
-    this.#lostAt = performance.now();
-    this.#stop();
-    if (isAgain) this.#fail('renderer', new DrawlessError('device-lost', 'The GPU device was lost'));
-    else this.#start();
   }
 
   async #apply(session: Session, name: Attribute): Promise<void> {

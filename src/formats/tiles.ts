@@ -22,6 +22,8 @@ export interface Tile extends Size {
 export interface TiledImage extends Size {
   /** What is resident from the start: all of it, or its level `smallLevelOf`. It is good only until its load ends. */
   first: Image;
+  /** The same again, for a GPU that has lost it. */
+  readFirst(signal: AbortSignal): Promise<Image>;
   /** Whether many tiles that are read together cost about as much as one. */
   isBatched: boolean;
   /** One of `tilesOf` above the small level, with its gutter. */

@@ -72,6 +72,13 @@ export class Frames {
     this.waiters = this.waiters.filter((waiter) => waiter.fence > this.completed);
   }
 
+  /** Takes every frame to be complete, and forgets what was to be done after them. */
+  skip(): void {
+    this.deferred.length = 0;
+    this.started = this.ended;
+    this.complete(this.ended);
+  }
+
   /** Runs `run` once the GPU is done with all that has been recorded so far. */
   afterUse(run: () => void): void {
     if (this.started <= this.completed) run();

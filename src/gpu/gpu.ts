@@ -1,4 +1,4 @@
-import { checkInteger } from '../check.js';
+import { checkInteger, invalid } from '../check.js';
 import { DrawlessError } from '../errors.js';
 import { ATOMICS_64, maxBindingBytes } from './device.js';
 import { Frames } from './frames.js';
@@ -25,13 +25,17 @@ export class Gpu {
   readonly resources: Resources;
   readonly frames: Frames;
 
-  readonly scratch: Scratch;
-  readonly readbacks: Readbacks;
+  scratch!: Scratch;
+  readbacks!: Readbacks;
   readonly maxBindingBytes: number;
-  readonly hasAtomics64: boolean;
+  /** Counts the calls of `renew`. */
+  generation = 0;
   /** What the last frame recorded, not counting those that only read. */
   lastFrame = { commands: 0, uploadBytes: 0 };
-  private readonly ring: UploadRing;
+  private ring!: UploadRing;
+  private readonly blocks: { bytes: number; spare: number };
+  /** The device that each of the user's objects was given on. */
+  private readonly devices = new WeakMap<object, GPUDevice>();
   private open: Recorder | undefined;
   private readonly singletons = new Map<unknown, unknown>();
   private onlyReads = false;
@@ -39,7 +43,7 @@ export class Gpu {
   private timingRequests: ((timings: Promise<PassTimings>) => void)[] = [];
 
   constructor(
-    readonly device: GPUDevice,
+    public device: GPUDevice,
     { framesInFlight = 3, uploadBlockBytes = 256 * 1024, spareBlocks = 4 }: FrameOptions,
     readonly pipelines = new Pipelines(device),
   ) {
@@ -47,13 +51,37 @@ export class Gpu {
     checkInteger('uploadBlockBytes', uploadBlockBytes, 1024, MAX_BLOCK_BYTES);
     checkInteger('spareBlocks', spareBlocks, 0);
     this.maxBindingBytes = maxBindingBytes(device);
-    this.hasAtomics64 = device.features.has(ATOMICS_64);
     this.resources = new Resources(device);
     this.frames = new Frames(this.resources, framesInFlight);
+    this.blocks = { bytes: alignUp(uploadBlockBytes, 8), spare: spareBlocks };
+    this.makePools();
+  }
 
-    this.ring = new UploadRing(this.resources, this.frames, alignUp(uploadBlockBytes, 8), spareBlocks);
-    this.scratch = new Scratch(this.resources, this.frames, this.maxBindingBytes, spareBlocks);
-    this.readbacks = new Readbacks(this.resources, this.frames, spareBlocks);
+  get hasAtomics64(): boolean {
+    return this.device.features.has(ATOMICS_64);
+  }
+
+  /** Drops every GPU object and the open frame, and goes on with this device or the same one. Owners must follow. */
+  renew(device: GPUDevice): void {
+    if (this.open) this.abortFrame();
+    this.frames.skip();
+    this.resources.renew(device);
+    if (device !== this.device) this.pipelines.renew(device);
+    this.device = device;
+    this.generation++;
+    this.abandoned = [];
+    this.singletons.clear();
+    this.makePools();
+  }
+
+  /** Notes a buffer or texture of the user's, and refuses one that is known to be of a device that was lost. */
+  adopt(name: string, object: object): void {
+    if (this.isLost(object)) throw invalid(`${name} is of the device that was lost: make it again on renderer.device`);
+    this.devices.set(object, this.device);
+  }
+
+  isLost(object: object | undefined): boolean {
+    return (this.devices.get(object as object) ?? this.device) !== this.device;
   }
 
   get recording(): boolean {
@@ -66,7 +94,7 @@ export class Gpu {
     return this.open;
   }
 
-  /** What `create` made at the first call. It lasts as long as the renderer. */
+  /** What `create` made at the first call. It lasts until `renew`. */
   once<T>(create: (gpu: Gpu) => T): T {
     if (!this.singletons.has(create)) this.singletons.set(create, create(this));
     return this.singletons.get(create) as T;
@@ -113,6 +141,13 @@ export class Gpu {
     for (const resolve of this.timingRequests.splice(0)) {
       resolve(Promise.reject(new DrawlessError('disposed', 'The renderer was disposed before a frame was timed')));
     }
+  }
+
+  private makePools(): void {
+    const { resources, frames, blocks } = this;
+    this.ring = new UploadRing(resources, frames, blocks.bytes, blocks.spare);
+    this.scratch = new Scratch(resources, frames, this.maxBindingBytes, blocks.spare);
+    this.readbacks = new Readbacks(resources, frames, blocks.spare);
   }
 
   private close(): void {

@@ -87,6 +87,11 @@ export class Heap {
     this.touch(address, quads);
   }
 
+  /** For mirrors that hold nothing. */
+  touchAll(): void {
+    this.touch(0, this.end);
+  }
+
   touch(address: number, quads: number): void {
     this.dirty.add(address, address + quads);
   }

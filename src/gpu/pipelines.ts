@@ -28,9 +28,14 @@ interface Common {
 
 /** Compiles each variant of each program once. */
 export class Pipelines {
-  private readonly programs = new WeakMap<Program, Compiled>();
+  private programs = new WeakMap<Program, Compiled>();
 
-  constructor(private readonly device: GPUDevice) {}
+  constructor(private device: GPUDevice) {}
+
+  renew(device: GPUDevice): void {
+    this.device = device;
+    this.programs = new WeakMap();
+  }
 
   /** Compiles in the background, so that no frame has to wait for the compiler. */
   async prepare<V extends Variant>(program: AnyProgram<V>, variant: V): Promise<void> {

@@ -11,7 +11,25 @@ export class Resources {
   private readonly targets = new Set<Resource>();
   bytes = 0;
 
-  constructor(private readonly device: GPUDevice) {}
+  /** Hears, some time after, of an object that got no memory. */
+  onShortage: ((label: string, bytes: number) => void) | undefined;
+  private readonly checks = new Set<Promise<unknown>>();
+
+  constructor(private device: GPUDevice) {}
+
+  get isChecking(): boolean {
+    return this.checks.size > 0;
+  }
+
+  /** Resolves when it is known of each object so far whether it got its memory. */
+  checked(): Promise<unknown> {
+    return Promise.all(this.checks);
+  }
+
+  renew(device: GPUDevice): void {
+    this.dispose();
+    this.device = device;
+  }
 
   get count(): number {
     return this.sizes.size;
@@ -29,20 +47,21 @@ export class Resources {
   }
 
   buffer(descriptor: Labelled<GPUBufferDescriptor>): GPUBuffer {
-    return this.track(this.device.createBuffer(descriptor), descriptor.size);
+    return this.track(
+      () => this.device.createBuffer(descriptor),
+      () => descriptor.size,
+    );
   }
 
   texture(descriptor: Labelled<GPUTextureDescriptor>): GPUTexture {
-    const texture = this.device.createTexture(descriptor);
-    let texels = 0;
-    for (let level = 0; level < texture.mipLevelCount; level++) {
-      texels += Math.max(texture.width >> level, 1) * Math.max(texture.height >> level, 1);
-    }
-    return this.track(texture, texels * texture.depthOrArrayLayers * (TEXEL_BYTES[texture.format] ?? 4));
+    return this.track(() => this.device.createTexture(descriptor), bytesOf);
   }
 
   querySet(descriptor: Labelled<GPUQuerySetDescriptor>): GPUQuerySet {
-    return this.track(this.device.createQuerySet(descriptor), descriptor.count * QUERY_BYTES);
+    return this.track(
+      () => this.device.createQuerySet(descriptor),
+      () => descriptor.count * QUERY_BYTES,
+    );
   }
 
   /** Destroys at once. What a recorded frame may use goes through `Frames.retire`. */
@@ -56,9 +75,30 @@ export class Resources {
     for (const resource of this.sizes.keys()) this.destroy(resource);
   }
 
-  private track<T extends Resource>(resource: T, bytes: number): T {
-    this.sizes.set(resource, bytes);
-    this.bytes += bytes;
+  private track<T extends Resource>(create: () => T, sizeOf: (resource: T) => number): T {
+    const { device } = this;
+    let resource: T;
+    device.pushErrorScope('out-of-memory');
+    try {
+      resource = create();
+    } finally {
+      const check: Promise<unknown> = device
+        .popErrorScope()
+        .then((error) => error && resource && this.onShortage?.(`its ${resource.label}`, sizeOf(resource)))
+        // The device is gone.
+        .catch(() => {})
+        .finally(() => this.checks.delete(check));
+      this.checks.add(check);
+    }
+    this.sizes.set(resource, sizeOf(resource));
+    this.bytes += sizeOf(resource);
     return resource;
   }
+}
+
+function bytesOf({ width, height, depthOrArrayLayers, mipLevelCount, format }: GPUTexture): number {
+  let texels = 0;
+  for (let level = 0; level < mipLevelCount; level++)
+    texels += Math.max(width >> level, 1) * Math.max(height >> level, 1);
+  return texels * depthOrArrayLayers * (TEXEL_BYTES[format] ?? 4);
 }

@@ -51,8 +51,12 @@ export class UploadRing {
   private openBlock(bytes: number): Block {
     const size = bytes <= this.blockBytes ? this.blockBytes : ceilPowerOfTwo(bytes);
     const usage = BufferUsage.MAP_WRITE | BufferUsage.COPY_SRC;
+    const spare = this.spares.take(size);
+    // Losing the device unmaps them, some time before that is told.
     const buffer =
-      this.spares.take(size) ?? this.resources.buffer({ label: 'upload block', size, usage, mappedAtCreation: true });
+      spare?.mapState === 'mapped'
+        ? spare
+        : this.resources.buffer({ label: 'upload block', size, usage, mappedAtCreation: true });
     const block = { buffer, words: new Uint32Array(buffer.getMappedRange()), used: 0 };
     this.open.push(block);
     this.frames.afterUse(() => this.recycle(buffer));

@@ -61,7 +61,15 @@ export class BakedFile {
       return platform.decodeImage(bytes);
     };
     const { width, height } = image;
-    return { width, height, first: smallOf(image), isBatched: false, read: (...given) => this.naming(read(...given)) };
+    const readFirst = async () => smallOf(image);
+    return {
+      width,
+      height,
+      first: smallOf(image),
+      readFirst,
+      isBatched: false,
+      read: (...given) => this.naming(read(...given)),
+    };
   }
 
   private naming<T>(reading: Promise<T>): Promise<T> {

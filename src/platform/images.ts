@@ -54,7 +54,8 @@ export class Images {
         const first = whole ?? (await this.cut(encoded, options, signal, () => [])).small;
         const { width, height } = whole ?? sizes[index];
         const read = this.readerOf(encoded, options, file);
-        const tiled = { width, height, first, isBatched: true, read };
+        const readFirst = this.firstReaderOf(encoded, options, whole !== undefined);
+        const tiled = { width, height, first, readFirst, isBatched: true, read };
         opened[i] = { image: smallLevelOf(tiled) > 0 ? tiled : first, options };
       }
     };
@@ -118,6 +119,11 @@ export class Images {
       signal.throwIfAborted();
     }
     return copy;
+  }
+
+  private firstReaderOf(encoded: EncodedImage, options: TextureOptions, isWhole: boolean): TiledImage['readFirst'] {
+    return async (signal) =>
+      isWhole ? this.decode(encoded, signal) : (await this.cut(encoded, options, signal, () => [])).small;
   }
 
   /** All tiles that are asked for until the image is decoded share that decoding. */

@@ -93,7 +93,10 @@ export function chooseCode(store: SceneStore, features: number, rasters: () => [
   if (store.shaders.size === 0) return NO_CODE;
   const { compiler } = store;
   // A displacement gets into the shared rasterisers once its shading has compiled, and leaves if it fails there.
-  const sound = [...store.shaders.values()].filter(
+  const fed = [...store.shaders.values()].filter(
+    ({ buffers }) => !Object.values(buffers).some((buffer) => store.gpu.isLost(buffer)),
+  );
+  const sound = fed.filter(
     (shader) => compiler.has(shadingPassOf(shader, shade), features & shade.features) && !shader.displace?.isBroken,
   );
   const displacers = sound.filter(({ displace }) => displace);

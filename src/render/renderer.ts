@@ -7,6 +7,7 @@ import type { Loader } from '../scene/loader.js';
 import { Scene, type SceneOptions } from '../scene/scene.js';
 import { prepareStaging } from '../scene/textures/staging.js';
 import { measureSplit } from './calibrate.js';
+import type { DeviceKeeper } from './device-keeper.js';
 import { planFor, type Tuning } from './plan.js';
 import { prepareFrame } from './prepare.js';
 import { defaultSettings } from './settings.js';
@@ -37,20 +38,16 @@ export interface RendererStats {
 export interface RendererParts {
   gpu: Gpu;
   loader: Loader;
-  adapter: AdapterInfo;
+  driver: string | undefined;
   tuning: Tuning;
   onError(error: DrawlessError): void;
-  /** The first error that the device reported, if any. No picture after it can be trusted. */
-  failure(): DrawlessError | undefined;
+  keeper: DeviceKeeper;
   /** Gives back what was taken for this renderer alone. */
   release(): void;
 }
 
 /** Owns a device's scenes and views, and draws them. Made by `createRenderer`. */
 export class Renderer {
-  readonly device: GPUDevice;
-  readonly adapter: AdapterInfo;
-
   private readonly gpu: Gpu;
   private readonly scenes = new Set<Scene>();
   private readonly liveViews = new Set<View>();
@@ -60,13 +57,24 @@ export class Renderer {
   private calibration: { renderer: Renderer; done: Promise<void> } | undefined;
   /** The fence of the last frame that the renderer submitted itself. */
   private lastSubmitted = 0;
+  private redraws: (() => Promise<void>)[] = [];
   private disposed = false;
 
   /** @internal */
   constructor(private readonly parts: RendererParts) {
     this.gpu = parts.gpu;
-    this.device = parts.gpu.device;
-    this.adapter = parts.adapter;
+    parts.keeper.kept ??= { renew: () => this.renew(), redraw: () => this.redraw() };
+  }
+
+  /** It is another one after a loss. */
+  get device(): GPUDevice {
+    return this.gpu.device;
+  }
+
+  get adapter(): AdapterInfo {
+    const { vendor, device, architecture, isFallbackAdapter: software } = this.device.adapterInfo;
+    const name = [vendor, device || architecture].filter(Boolean).join(' ') || 'unknown';
+    return { name, software, driver: this.parts.driver };
   }
 
   /** Under `raster: 'auto'`, triangles about this many pixels across, or more, go to the hardware rasteriser. */
@@ -144,12 +152,15 @@ export class Renderer {
 
   /**
    * Draws the given views, or all, in one frame, and resolves once it is submitted. That is at once, unless the most
-   * frames are in flight or the split is being timed: calls until then become one frame, of the scene as it is by then.
+   * frames are in flight, the split is being timed or the device replaced: calls until then become one frame, of the scene as it is by then.
    */
   async render(views: View | Iterable<View> = this.liveViews): Promise<void> {
     this.check();
+    const { keeper } = this.parts;
+    keeper.checkFrames();
     const list = listOf(views);
-    if (!this.queued && !this.gpu.frames.full && !this.calibration) return this.submit(() => this.paint(list));
+    if (!this.queued && !this.gpu.frames.full && !this.calibration && !keeper.mending)
+      return this.submit(() => this.paint(list));
     // Only the host can report its own frames, so waiting for them could last for ever.
     if (!this.queued && this.gpu.frames.completed >= this.lastSubmitted) this.gpu.frames.checkRoom();
     this.queued ??= { views: new Set(), submitted: this.renderQueued() };
@@ -161,7 +172,8 @@ export class Renderer {
   async finished(): Promise<void> {
     await this.queued?.submitted;
     await this.gpu.frames.passed(this.gpu.frames.ended);
-    this.checkHealth();
+    await this.parts.keeper.settled();
+    this.parts.keeper.checkFrames();
   }
 
   /** Times each pass of the next frame. That frame is slower, since its passes cannot be merged. */
@@ -175,6 +187,7 @@ export class Renderer {
   /** Opens a frame in the host's encoder. Until `endFrame`, Drawless records into it and submits nothing. */
   beginFrame(encoder: GPUCommandEncoder): void {
     this.check();
+    this.parts.keeper.checkFrames();
     this.gpu.beginFrame(encoder);
   }
 
@@ -200,6 +213,17 @@ export class Renderer {
     if (!this.disposed) this.gpu.frames.complete(fence);
   }
 
+  /**
+   * Goes on with a new device of yours, as after the old one was lost. Frames can be recorded at once; it resolves when
+   * textures from files are back too.
+   */
+  setDevice(device: GPUDevice): Promise<void> {
+    if (this.disposed) this.check();
+    if (this.parts.keeper.isOwn) throw invalid('setDevice is for a renderer that was made with a device of yours');
+    if (!device?.queue) throw invalid('device must be a GPUDevice');
+    return this.parts.keeper.take(device);
+  }
+
   /** Frees every GPU object and worker, and the device unless it is the host's. In Node, the process can then exit. */
   dispose(): void {
     if (this.disposed) return;
@@ -207,13 +231,12 @@ export class Renderer {
     this.stopCalibrating();
     for (const scene of this.scenes) scene.dispose();
     this.gpu.dispose();
-
     this.parts.release();
   }
 
   /** @internal Asks the device, which must be Drawless's own, how finely it places vertices. */
   async probe(): Promise<void> {
-    this.parts.tuning.subpixelBits = await this.read(() => probeSubpixelBits(this.gpu));
+    this.parts.tuning.subpixelBits = await this.submit(() => probeSubpixelBits(this.gpu), true);
   }
 
   /** @internal Times the rasterisers while the caller goes on, to load a scene. */
@@ -250,6 +273,20 @@ export class Renderer {
     }
   }
 
+  private async renew(): Promise<void> {
+    this.stopCalibrating();
+    this.redraws = this.views.flatMap((view) => view.renew() ?? []);
+    await Promise.all([...this.scenes].map(({ store }) => store.renew()));
+    if (this.disposed) return;
+    if (this.parts.keeper.isOwn) await this.probe();
+    await Promise.all([...this.scenes].map((scene) => this.compileScene(scene)));
+  }
+
+  private async redraw(): Promise<void> {
+    // They start together, so that views of one canvas share a frame.
+    await Promise.all(this.redraws.splice(0).map((redraw) => redraw()));
+  }
+
   private stopCalibrating(): void {
     this.calibration?.renderer.dispose();
     this.calibration = undefined;
@@ -258,13 +295,12 @@ export class Renderer {
   /** The host-driven flow, with the renderer as its own host. */
   private submit<T>(record: () => T, onlyReads = false): T {
     const encoder = this.device.createCommandEncoder({ label: 'drawless frame' });
-    this.check();
     this.gpu.beginFrame(encoder, onlyReads);
     try {
       return record();
     } finally {
       // A view that is refused has recorded nothing, so the others' work is still good.
-      const fence = this.endFrame();
+      const fence = this.gpu.endFrame();
       this.lastSubmitted = fence;
       this.device.queue.submit([encoder.finish()]);
       const complete = () => this.frameComplete(fence);
@@ -275,30 +311,38 @@ export class Renderer {
   private async renderQueued(): Promise<void> {
     const { frames } = this.gpu;
     if (this.calibration) await this.calibration.done;
+    while (this.parts.keeper.mending) await this.parts.keeper.mending;
     // It rejects only on dispose, and then there is nothing left to draw.
     while (frames.full && !this.disposed) await frames.passed(frames.completed + 1).catch(() => {});
     const views = [...(this.queued?.views ?? [])].filter((view) => !(view instanceof View) || !view.disposed);
     this.queued = undefined;
-    if (!this.disposed) this.submit(() => this.paint(views));
+    if (this.disposed) return;
+    this.parts.keeper.checkFrames();
+    this.submit(() => this.paint(views));
   }
 
   private async read<T>(record: () => Promise<T>): Promise<T> {
+    const { keeper } = this.parts;
     this.check();
     // A render that was called before this read comes before it.
-    if (this.queued && !this.gpu.recording) await this.queued.submitted;
-    const result = await (this.gpu.recording ? record() : this.submit(record, true));
-    this.checkHealth();
-    return result;
+    const isOpen = this.gpu.recording;
+    if (this.queued && !isOpen) await this.queued.submitted;
+    while (!isOpen && (keeper.mending ?? keeper.redrawing)) await (keeper.mending ?? keeper.redrawing);
+    this.check();
+    keeper.checkFrames();
+    const { generation } = this.gpu;
+    const [read] = await Promise.allSettled([this.gpu.recording ? record() : this.submit(record, true)]);
+    const isLost = read.status === 'rejected' && Object(read.reason).code === 'device-lost';
+    if (isLost && !this.disposed && (await keeper.isMendedSince(generation)) && !isOpen) return this.read(record);
+    await keeper.settled();
+    keeper.checkFrames();
+    if (read.status === 'rejected') throw read.reason;
+    return read.value;
   }
 
   private check(): void {
     if (this.disposed) throw new DrawlessError('disposed', 'The renderer was disposed');
-    this.checkHealth();
-  }
-
-  private checkHealth(): void {
-    const failure = this.parts.failure();
-    if (failure) throw failure;
+    this.parts.keeper.check();
   }
 }
 

@@ -12,6 +12,10 @@ export class Scout {
 
   constructor(private readonly store: SceneStore) {}
 
+  forget(): void {
+    this.last = undefined;
+  }
+
   isDone(shot: Shot): boolean {
     const { last, store } = this;
     // With all resident, what is due is an eviction.

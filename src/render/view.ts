@@ -46,12 +46,13 @@ export interface ViewHost {
 export class View {
   readonly scene: Scene;
   private state: Omit<Shot, 'lighting' | 'area'>;
-  private readonly memory: ViewMemory;
+  private memory: ViewMemory;
   private readonly progress: Progress;
   private readonly scout: Scout;
   private readonly picker: Picker;
   /** Whether `refine` has asked for the next frame. */
   private isOwnFrame = false;
+  private wasRefined = false;
   /** @internal */
   disposed = false;
   /** The frame that last had the view and, unless the view had no pixels, whose memory it was drawn with. */
@@ -237,6 +238,21 @@ export class View {
     this.host.forget(this);
   }
 
+  /** @internal Forgets all that was on the GPU. If it had a picture, returns what draws that again, unless another is by then. */
+  renew(): (() => Promise<void>) | undefined {
+    const { isShown, progress } = this;
+    this.memory = new ViewMemory(this.host.gpu);
+    this.lastFrame = undefined;
+    this.picker.dispose();
+    this.scout.forget();
+    progress.restart();
+    const redraw = async () => {
+      if (this.disposed || this.lastFrame || progress.waiters > 0) return;
+      await (this.wasRefined ? this.refine() : this.host.draw(this));
+    };
+    return isShown ? redraw : undefined;
+  }
+
   /** @internal */
   prepare(): Promise<void> {
     const { surface, camera } = this.state;
@@ -303,6 +319,7 @@ export class View {
       surface.composite?.isOver &&
       (isScouting || !progress.isThrough(plan, shot))
     );
+    this.wasRefined = this.isOwnFrame;
     this.isOwnFrame = false;
     return { view: this, store, memory, plan, shot, steps, composites, asks };
   }
@@ -317,10 +334,11 @@ export class View {
     return this.lastFrame?.leader !== undefined && !this.lastFrame.recorder.aborted;
   }
 
-  /** A hidden canvas has none, and a viewport can be left outside one that shrank. */
+  /** A hidden canvas has none, a viewport can be left outside one that shrank, and a texture can be of a lost device. */
   private get hasPixels(): boolean {
     const { x, y, width, height } = this.area;
-    const { size } = this.state.surface;
+    const { size, isPrivate } = this.state.surface;
+    if (!isPrivate && this.host.gpu.isLost(this.target)) return false;
     return Math.min(width, height, size.width - x, size.height - y) > 0;
   }
 

@@ -85,6 +85,12 @@ export class SceneHeaps {
     if (!isOnlyPaged) this.poseVersion = this.version;
   }
 
+  renew(): void {
+    this.dispose();
+    this.current = undefined;
+    for (const heap of [this.tables, this.geometry, this.instances]) heap.touchAll();
+  }
+
   dispose(): void {
     for (const mirror of Object.values(this.mirrors)) mirror.dispose();
     this.dropChunks(0);

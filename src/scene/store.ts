@@ -21,6 +21,7 @@ import { Past } from './past.js';
 import { Spaces } from './spaces.js';
 import { StateTable } from './state-table.js';
 import { Atlas } from './textures/atlas.js';
+import type { Texture } from './textures/texture.js';
 import type { SceneBindings, Updater } from './updater.js';
 
 /** Geometry is moved together, and so uploaded again, when holes take more than this share of it and 256 KiB. */
@@ -54,6 +55,7 @@ export class SceneStore {
   /** The handle behind each address that an instance can hold. */
   readonly meshes = new Map<number, Mesh>();
   readonly materials = new Map<number, Material>();
+  readonly textures = new Set<Texture>();
   /** The code of its materials, by what makes two alike. */
   readonly shaders = new Map<string, MaterialShader>();
   /** The same for the code of instances and meshes. */
@@ -189,6 +191,17 @@ export class SceneStore {
       this.heaps.moved(isOnlyPaged);
     }
     return scene;
+  }
+
+  /** Has the next flush make the GPU's copy anew. Resolves when the textures from files are back too. */
+  renew(): Promise<unknown> {
+    for (const holder of [this.atlas, this.pages, this.past]) holder.dispose();
+    for (const updater of this.updaters) updater.invalidate();
+    this.heaps.renew();
+    this.lights.renew();
+    this.pages.invalidate();
+    this.isOnlyPaged = false;
+    return Promise.all([...this.textures].map((texture) => texture.renew()));
   }
 
   dispose(): void {

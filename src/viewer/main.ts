@@ -1,4 +1,4 @@
-import { createRenderer, DrawlessError } from 'drawless';
+import { createRenderer } from 'drawless';
 import { App } from './app.js';
 import { type OpenRequest, requestInAddress } from './open/request.js';
 import { explain, problemCard, showProblem } from './problems.js';
@@ -9,7 +9,7 @@ import { button, primary } from './ui/widgets.js';
 const root = document.body;
 const brand = h('span.brand', {}, h('img', { src: 'icon.svg', alt: '' }), h('span', {}, 'Drawless'));
 
-/** Opens the GPU and then `request`. If the GPU is lost, the user can have all that done again. */
+/** Opens the GPU and then `request`. If the GPU is lost for good, the user can have all that done again. */
 async function start(request: OpenRequest | undefined): Promise<void> {
   const showFailure = (error: unknown, again: OpenRequest | undefined) => {
     const restart = primary(button('Restart the viewer', () => start(again)));
@@ -19,7 +19,9 @@ async function start(request: OpenRequest | undefined): Promise<void> {
   try {
     // Running the page's scripts was long enough for one task.
     await nextTask();
-    const renderer = await createRenderer({ onError: (error) => showProblem(explain(error)) });
+    const renderer = await createRenderer({
+      onError: (error) => (error.code === 'device-lost' ? stop(error) : showProblem(explain(error))),
+    });
     let isStopped = false;
     const stop = (error: unknown) => {
       if (isStopped) return;
@@ -29,7 +31,6 @@ async function start(request: OpenRequest | undefined): Promise<void> {
       showFailure(error, app.request);
     };
     const app = new App(renderer, root, brand, stop);
-    renderer.device.lost.then(({ message }) => stop(new DrawlessError('device-lost', message)));
     if (request) app.open(request);
   } catch (error) {
     showFailure(error, request);

@@ -23,6 +23,10 @@ const PROBLEMS: Partial<Record<ErrorCode, Problem>> = {
   },
   'device-lost': { title: 'The GPU stopped answering', advice: RESTART },
   'gpu-error': { title: 'The GPU reported an error', advice: RESTART },
+  'out-of-memory': {
+    title: 'The GPU has run out of memory',
+    advice: 'Close other tabs that use the GPU, or try a smaller window.',
+  },
   limit: {
     title: 'This is too large for the GPU',
     advice: 'Try a smaller window, or split the model into several files.',

@@ -144,7 +144,15 @@ describe('on a page', () => {
   });
 
   test('it comes back from a lost device', async () => {
-    await run(() => next(first, 'load', first.renderer.device.destroy()));
+    const isSameModel = await run(async () => {
+      const { model, renderer } = first;
+      const { device } = renderer;
+      device.destroy();
+      while (renderer.device === device) await new Promise(requestAnimationFrame);
+      await renderer.finished();
+      return first.model === model;
+    });
+    expect(isSameModel).toBe(true);
     await poll(green).toBeGreaterThan(1000);
     expect(await message().count()).toBe(0);
   });

@@ -131,11 +131,16 @@ test('an error is reported once, and drawing goes on', async () => {
   expect(await run(() => seen.errors)).toEqual(['mine']);
 });
 
-test('a lost device is reported once, and ends the loop', async () => {
+test('a device that is lost for good is reported once, and ends the loop', async () => {
   await setUp();
   const [errors, calls] = await run(async () => {
+    const [{ requestAdapter }, { error }] = [GPU.prototype, console];
+    GPU.prototype.requestAdapter = async () => null;
+    console.error = () => {};
     renderer.device.destroy();
     await renderer.device.lost;
+    await renderer.finished().catch(() => {});
+    [GPU.prototype.requestAdapter, console.error] = [requestAdapter, error];
     loop.invalidate();
     await afterFrames(3);
     let calls = 0;

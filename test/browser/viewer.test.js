@@ -380,14 +380,21 @@ describe('the static build, from a sub-path', () => {
     await eventually(colorsShown).toBe('red');
   });
 
-  test('a demo opens from the gallery, and again after the GPU is lost', async () => {
+  test('a demo opens from the gallery, and again after the GPU is lost for good', async () => {
     await press('Open');
     const loadPictures = (all) => Promise.all(all.map((picture) => picture.decode().then(() => picture.naturalWidth)));
     expect(await page.locator('.card img').evaluateAll(loadPictures)).toEqual([480, 480, 480, 480]);
     await page.getByRole('button', { name: 'Planetary gearbox' }).click();
     await opened('Planetary gearbox');
     expect(new URL(page.url()).search).toBe('?demo=gearbox');
-    await page.evaluate(() => window.device.destroy());
+    await page.evaluate(() => {
+      const { requestAdapter } = GPU.prototype;
+      GPU.prototype.requestAdapter = async () => {
+        GPU.prototype.requestAdapter = requestAdapter;
+        return null;
+      };
+      window.device.destroy();
+    });
     expect(await textOf(page.getByRole('alert'))).toContain('The GPU stopped answering');
     await press('Restart the viewer');
     await eventually(rows).toContain('Planets');

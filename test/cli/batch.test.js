@@ -64,7 +64,7 @@ test('each file gives the picture that it gives alone, and bad ones stop no othe
   expectAsAlone(write('many/part.png'), stl, '--environment', sky);
 });
 
-test('a device that is lost costs one file', () => {
+test('a device that is lost costs no picture', () => {
   // The first picture's read-back is the first that is so large.
   const losing = `import { isMainThread } from 'node:worker_threads';
     if (isMainThread) {
@@ -80,11 +80,8 @@ test('a device that is lost costs one file', () => {
     }`;
   const env = { ...process.env, NODE_OPTIONS: `--import ${pathToFileURL(write('lose.mjs', losing))}` };
   const { status, stdout } = renderWith(env, roof, roof, '-o', write('lost/{index}.png'), '--json', '--refine=0');
-  expect([status, readdirSync(write('lost'))]).toEqual([1, ['1.png']]);
-  expect(JSON.parse(stdout).files[0].error).toEqual({
-    code: 'device-lost',
-    message: expect.stringContaining('roof.obj: '),
-  });
+  expect([status, JSON.parse(stdout).failed]).toEqual([0, 0]);
+  expect(readFileSync(write('lost/0.png'))).toEqual(readFileSync(write('lost/1.png')));
 });
 
 test("a turntable's frame is the picture from that side", () => {

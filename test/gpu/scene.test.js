@@ -152,6 +152,7 @@ test('a mesh or material that is disposed lives while it is used', async () => {
     meshes: 0,
     materials: 1,
     pendingMeshes: 0,
+    pendingPages: 0,
     geometryBytes: 0,
   });
 });

@@ -77,6 +77,7 @@ export class Picker {
 
   dispose(): void {
     this.memory?.dispose();
+    this.memory = undefined;
   }
 
   private async pick(shot: Shot, wanted: Viewport, detail: number, { through = 'xray' }: PickOptions = {}) {

@@ -1,6 +1,7 @@
 import { checkInteger, invalid } from '../../check.js';
 import { DrawlessError } from '../../errors.js';
 import type { Gpu } from '../../gpu/gpu.js';
+import { Lasting } from '../../gpu/lasting.js';
 import type { Size } from '../../gpu/sizes.js';
 import { TextureUsage } from '../../gpu/usage.js';
 
@@ -69,13 +70,15 @@ export function surfaceOf(gpu: Gpu, target: Target): Surface {
   if (typeof target !== 'object' || !target)
     throw invalid('target must be a canvas, a GPUTexture, { color, depth } or { width, height }');
   if ('getContext' in target) return canvasSurface(gpu, target);
-  if ('color' in target) return hostSurface(target);
-  return 'createView' in target ? textureSurface(target) : ownSurface(gpu, target);
+  if (!('color' in target || 'createView' in target)) return ownSurface(gpu, target);
+  const surface = 'color' in target ? hostSurface(target) : textureSurface(target);
+  gpu.adopt('target', surface.target);
+  return surface;
 }
 
 const canvasDevices = new WeakMap<GPUCanvasContext, GPUDevice>();
 
-function canvasSurface({ device }: Gpu, canvas: HTMLCanvasElement | OffscreenCanvas): Surface {
+function canvasSurface(gpu: Gpu, canvas: HTMLCanvasElement | OffscreenCanvas): Surface {
   const context = canvas.getContext('webgpu') as GPUCanvasContext | null;
   if (!context) throw invalid('The canvas already has a context that is not WebGPU');
   const usage = TextureUsage.STORAGE_BINDING | TextureUsage.RENDER_ATTACHMENT;
@@ -85,6 +88,7 @@ function canvasSurface({ device }: Gpu, canvas: HTMLCanvasElement | OffscreenCan
     size: canvas,
     straightAlpha: false,
     texture() {
+      const { device } = gpu;
       // Not sooner, since a canvas of size zero cannot be configured; and once, since that clears other views' work.
       if (canvasDevices.get(context) !== device)
         context.configure({ device, format: FORMAT, usage, alphaMode: 'premultiplied' });
@@ -147,11 +151,20 @@ function surfaceOver(texture: GPUTexture, composite: Composite | undefined): Sur
 function ownSurface(gpu: Gpu, { width, height }: Size): Surface {
   checkViewSize(gpu, { width: checkInteger('width', width, 1), height: checkInteger('height', height, 1) });
   const usage = TextureUsage.STORAGE_BINDING | TextureUsage.COPY_SRC;
-  const texture = gpu.resources.texture({ label: 'picture', size: [width, height], format: FORMAT, usage });
+  const picture = new Lasting(
+    gpu,
+    () => gpu.resources.texture({ label: 'picture', size: [width, height], format: FORMAT, usage }),
+    (texture) => gpu.frames.retire(texture),
+  );
   return {
-    ...textureSurface(texture),
+    get target() {
+      return picture.value;
+    },
+    size: { width, height },
     straightAlpha: true,
     isPrivate: true,
-    dispose: () => gpu.frames.retire(texture),
+    texture: () => picture.value,
+    readable: () => picture.value,
+    dispose: () => picture.dispose(),
   };
 }

@@ -36,6 +36,7 @@ export function checkBuffer(
 ): GPUBuffer {
   if (!isBuffer(buffer) || !(buffer.usage & BufferUsage[usage]))
     throw invalid(`${name} must be a GPUBuffer with the usage ${usage}`);
+  gpu.adopt(name, buffer);
   if (buffer.mapState !== 'unmapped') throw invalid(`${name} is still mapped`);
   if (buffer.size < leastBytes) throw invalid(`${name} must hold ${leastBytes} bytes, and holds ${buffer.size}`);
   if (usage === 'STORAGE' && buffer.size % 4 !== 0)

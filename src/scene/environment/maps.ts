@@ -2,6 +2,7 @@ import { PATCHES, type Panorama } from '../../formats/panorama.js';
 import { levelSize } from '../../formats/tiles.js';
 import { viewOf } from '../../gpu/bind-groups.js';
 import type { Gpu } from '../../gpu/gpu.js';
+import { Lasting } from '../../gpu/lasting.js';
 import { type ComputeProgram, reads, readsTexture, sampler, writesTexture } from '../../gpu/program.js';
 import { wgslConstants } from '../../gpu/struct.js';
 import { BufferUsage, TextureUsage } from '../../gpu/usage.js';
@@ -37,10 +38,34 @@ export function studioMaps(gpu: Gpu): EnvironmentMaps {
   return new EnvironmentMaps(gpu, studioPanorama());
 }
 
-/** A panorama on the GPU: as it is, for the sky, and as a cube with a level for each roughness. */
+/** What a scene's lighting needs of a panorama. */
 export class EnvironmentMaps {
   readonly scale: number;
   readonly directions: Directions;
+  private readonly uploaded: Lasting<Uploaded>;
+
+  constructor(gpu: Gpu, panorama: Panorama) {
+    this.scale = panorama.scale;
+    this.directions = new Directions(panorama.coarse);
+    this.uploaded = new Lasting(
+      gpu,
+      () => new Uploaded(gpu, panorama),
+      (uploaded) => uploaded.dispose(),
+    );
+  }
+
+  /** Call in an open frame. */
+  flush(): { panorama: GPUTextureView; environment: GPUTextureView } {
+    return this.uploaded.value.flush();
+  }
+
+  dispose(): void {
+    this.uploaded.dispose();
+  }
+}
+
+/** A panorama on the GPU: as it is, for the sky, and as a cube with a level for each roughness. */
+class Uploaded {
   private readonly panorama: GPUTexture;
   private readonly patches: GPUBuffer;
   private readonly cube: GPUTexture;
@@ -48,11 +73,9 @@ export class EnvironmentMaps {
 
   constructor(
     private readonly gpu: Gpu,
-    { width, height, levels, scale, coarse, patches }: Panorama,
+    { width, height, levels, patches }: Panorama,
   ) {
     const { TEXTURE_BINDING, STORAGE_BINDING, COPY_DST } = TextureUsage;
-    this.scale = scale;
-    this.directions = new Directions(coarse);
     this.panorama = gpu.resources.texture({
       label: 'panorama',
       size: [width, height],

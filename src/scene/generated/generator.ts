@@ -1,5 +1,6 @@
 import { merge } from '../../check.js';
 import type { RawLayout } from '../../geometry/raw-mesh.js';
+import { type Lasting, lastingBuffer } from '../../gpu/lasting.js';
 import { BufferUsage } from '../../gpu/usage.js';
 import { Kernel } from '../code/kernel.js';
 import { UserProgram } from '../code/user-program.js';
@@ -13,7 +14,7 @@ export class Generator extends Updater {
   readonly programs;
   private readonly kernel: Kernel<keyof typeof Job.at>;
   private readonly user: UserProgram | undefined;
-  private readonly meshReaches: GPUBuffer;
+  private readonly meshReaches: Lasting<GPUBuffer>;
   private checked: ReturnType<typeof checkInputs>;
 
   constructor(
@@ -34,10 +35,10 @@ export class Generator extends Updater {
     }
     this.programs = [makeClusters, finishMesh, ...(this.user ? [] : [copyVertices])];
     this.kernel = this.own(new Kernel(gpu, Job));
-    this.meshReaches = gpu.resources.buffer({ label: 'mesh reaches', size: 6 * 4, usage: BufferUsage.STORAGE });
+    this.meshReaches = this.own(lastingBuffer(gpu, { label: 'mesh reaches', size: 6 * 4, usage: BufferUsage.STORAGE }));
     this.isContinuous = true;
     store.needs.raw++;
-    this.own({ dispose: () => [gpu.frames.retire(this.meshReaches), store.needs.raw--] });
+    this.own({ dispose: () => store.needs.raw-- });
   }
 
   setInputs(changes: GpuMeshInputs): void {
@@ -48,7 +49,7 @@ export class Generator extends Updater {
   }
 
   protected record({ tables, geometry, textures }: SceneBindings): void {
-    const { mesh, shape, layout, user, kernel, meshReaches, checked } = this;
+    const { mesh, shape, layout, user, kernel, checked } = this;
     if (user?.isReady === false) return;
     const { address } = mesh.placement;
     const places = {
@@ -75,7 +76,7 @@ export class Generator extends Updater {
     const resources = {
       tables,
       geometry,
-      meshReaches,
+      meshReaches: this.meshReaches.value,
       indices: tables,
       ...textures,
       ...checked.buffers,

@@ -90,6 +90,12 @@ export class LightTable {
     return this.buffer;
   }
 
+  renew(): void {
+    this.dispose();
+    this.buffer = undefined;
+    this.heap.touchAll();
+  }
+
   dispose(): void {
     this.mirror.dispose();
   }

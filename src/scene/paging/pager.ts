@@ -125,6 +125,11 @@ export class Pager {
     if (page.state === 'absent' && page.needs.every(({ state }) => state === 'resident')) this.install(page, data);
   }
 
+  /** Takes pages that no others need. */
+  evictEach(pages: readonly Page[]): void {
+    for (const page of pages) if (page.state === 'resident') this.evict(page);
+  }
+
   /** Lets the pages that failed be asked for again. */
   forgive(): void {
     for (const page of this.failures.keys()) this.drop(page);

@@ -1,4 +1,5 @@
 import { DrawlessError } from '../../errors.js';
+import { type Lasting, lastingBuffer } from '../../gpu/lasting.js';
 import { writes } from '../../gpu/program.js';
 import type { Recorder } from '../../gpu/recorder.js';
 import { mebibytes } from '../../gpu/sizes.js';
@@ -26,7 +27,7 @@ export class CodeSource extends InstanceSource {
   readonly programs = [];
   readonly user: UserProgram;
   private readonly firstState: Values;
-  private readonly states: GPUBuffer;
+  private readonly states: Lasting<GPUBuffer>;
   /** The scene's time in the last frame that ran the code, and in the one before, in case that one is aborted. */
   private last: { recorder: Recorder; time: number; before: number | undefined } | undefined;
 
@@ -49,8 +50,7 @@ export class CodeSource extends InstanceSource {
         wgsl: PLACING_WGSL + wgslConstants({ HAS_STATE: !!options.state }) + this.firstState.loader('State') + fromCode,
       };
       this.user = this.own(new UserProgram(store, shell, options.compute, options));
-      this.states = gpu.resources.buffer({ label: 'instance states', size, usage: BufferUsage.STORAGE });
-      this.own({ dispose: () => gpu.frames.retire(this.states) });
+      this.states = this.own(lastingBuffer(gpu, { label: 'instance states', size, usage: BufferUsage.STORAGE }));
     } catch (error) {
       this.dispose();
       throw error;
@@ -60,7 +60,11 @@ export class CodeSource extends InstanceSource {
 
   protected record(scene: SceneBindings): void {
     if (!this.user.isReady) return;
-    const { user, states, store, last } = this;
+    const { user, store } = this;
+    const last = this.states.isBlank ? undefined : this.last;
+    // Its states stay blank until it can start them.
+    if ([this.countFrom?.buffer, ...Object.values(user.buffers)].some((buffer) => store.gpu.isLost(buffer))) return;
+    const states = this.states.value;
     const { time } = store;
     const before = last?.recorder.aborted ? last.before : last?.time;
     this.last = { recorder: store.gpu.recorder, time, before };

@@ -149,6 +149,7 @@ export class Atlas implements PagedMemory {
     this.dropAll();
     this.wants.resize(0);
     this.gpu.frames.retire(this.current?.texture);
+    this.current = undefined;
   }
 
   /** Growing holds the old texture and the new at once, so while pages stream it goes up by fours, to the ceiling. */

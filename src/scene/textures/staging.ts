@@ -1,7 +1,7 @@
 // An image's way into the atlas: up to a texture of its own, down its mip chain, and out into pages.
 import { checkInteger, invalid } from '../../check.js';
 import { DrawlessError } from '../../errors.js';
-import type { Image } from '../../formats/model-data.js';
+import type { Image, Pixels } from '../../formats/model-data.js';
 import { GUTTER, levelCountOf, levelSize, MAX_SIDE, PAGE_SIZE } from '../../formats/tiles.js';
 import type { Gpu } from '../../gpu/gpu.js';
 import { type ComputeProgram, reads, readsTexture, uniform, writesTexture } from '../../gpu/program.js';
@@ -69,6 +69,16 @@ export function checkImage(gpu: Gpu, image: Image): number {
 
 function givenLevels(image: Image): (Uint8Array | Uint8ClampedArray)[] {
   return 'data' in image ? [image.data, ...(image.mips ?? [])] : [];
+}
+
+/** It can reuse the memory of the last copy, since a texture may be updated in every frame. */
+export function copyOf(image: Image, last: object | undefined): Image {
+  // A bitmap's clone shares its pixels, and outlives its `close`.
+  if (!('data' in image)) return 'close' in image ? structuredClone(image) : image;
+  const old = (last as Partial<Pixels> | undefined)?.data;
+  const data = old?.length === image.data.length ? old : new Uint8Array(image.data.length);
+  data.set(image.data);
+  return { width: image.width, height: image.height, data, mips: image.mips?.map((level) => new Uint8Array(level)) };
 }
 
 /** Copies an image to the GPU now. The texture is new, so a queue write cannot overtake a frame that uses it. */

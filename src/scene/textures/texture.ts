@@ -11,7 +11,7 @@ import { levelCountOf, smallLevelOf, type TiledImage, tilesOf } from '../../form
 import { Shared } from '../shared.js';
 import type { SceneStore } from '../store.js';
 import { TEXTURE_QUADS, TextureRecord } from './layout.js';
-import { checkImage, stage } from './staging.js';
+import { checkImage, copyOf, stage } from './staging.js';
 import { pagesOf, type TexturePage } from './texture-page.js';
 
 /** A texture's part of the page table. */
@@ -42,6 +42,9 @@ export class Texture extends Shared {
   private readonly filters: number[];
   private entries: Entries | undefined;
   private blindUsers = 0;
+  /** What the atlas can be filled from again: a copy of the image, or the means to read a file's first. */
+  private source: Image | Pick<TiledImage, 'readFirst'> | undefined;
+  private staging = { levels: 0, isWhole: true };
 
   /** @internal */
   constructor(store: SceneStore, image: Image | TiledImage, options: TextureOptions) {
@@ -51,6 +54,7 @@ export class Texture extends Shared {
     this.wrap = wrap;
     this.filters = filters;
     this.address = store.tables.allocate(TEXTURE_QUADS);
+    store.textures.add(this);
     try {
       if (Object(image).first) this.fill((image as TiledImage).first, image as TiledImage);
       else this.fill(image as Image);
@@ -72,8 +76,25 @@ export class Texture extends Shared {
     for (const page of this.entries?.pages ?? []) pinned[this.blindUsers > 0 ? 'add' : 'delete'](page);
   }
 
+  /** @internal Fills a new atlas. */
+  async renew(): Promise<void> {
+    const { source, store } = this;
+    if (!source || !('readFirst' in source)) return source && this.stage(source);
+    if (!this.staging.isWhole) store.atlas.pager.evictEach(this.entries?.pages ?? []);
+    const image = await source
+      .readFirst(store.signal)
+      .catch((error) => (store.disposed ? undefined : Promise.reject(error)));
+    if (image && this.source === source && !store.disposed) {
+      this.stage(image);
+      store.tables.touch(this.address, TEXTURE_QUADS);
+    }
+    if (image && 'close' in image) image.close();
+  }
+
   /** @internal */
   protected free(): void {
+    this.keep(undefined);
+    this.store.textures.delete(this);
     this.release(this.entries);
     this.store.atlas.cancel(this.address);
     this.store.tables.free(this.address, TEXTURE_QUADS);
@@ -110,20 +131,31 @@ export class Texture extends Shared {
       streaming.share();
     }
 
-    const isSrgb = this.colorSpace === 'srgb';
     TextureRecord.write(tables, this.address, {
       size: [size.width, size.height],
       wrap: this.wrap,
       levels: hasMips ? levels : 1,
-      srgb: Number(isSrgb),
+      srgb: Number(this.colorSpace === 'srgb'),
       filters: this.filters[0] | (this.filters[1] << 8) | (this.filters[2] << 16),
       firstPage: entries.pages[0]?.number ?? 0,
     });
     const starts = Array.from({ length: levels }, (_, i) => firstEntry + tiles.findIndex(({ level }) => level === i));
     tables.u32.set(starts, this.address * 4 + TextureRecord.words);
     tables.touch(this.address, TEXTURE_QUADS);
+    this.staging = { levels: levels - missingLevels, isWhole: missingLevels === 0 };
+    this.keep(tiled ? { readFirst: tiled.readFirst } : copyOf(image, this.source));
+    this.stage(image);
+  }
+
+  private stage(image: Image): void {
+    const { gpu, atlas } = this.store;
     atlas.cancel(this.address);
-    atlas.queue(this.address, stage(gpu, image, levels - missingLevels, isSrgb));
+    atlas.queue(this.address, stage(gpu, image, this.staging.levels, this.colorSpace === 'srgb'));
+  }
+
+  private keep(source: Texture['source']): void {
+    if (this.source && 'close' in this.source) this.source.close();
+    this.source = source;
   }
 
   private release(entries: Entries | undefined): void {
