@@ -118,7 +118,7 @@ export function chooseCode(store: SceneStore, features: number, rasters: () => [
   const layerShaders = shaders.filter(
     (shader) =>
       features & Feature.LAYERS &&
-      shader.layeredUsers > 0 &&
+      (shader.layeredUsers > 0 || store.states.anySeeThrough) &&
       compiler.has(shadingPassOf(shader, shadeLayers), features & shadeLayers.features),
   );
   return { shaders, layerShaders, displacements };

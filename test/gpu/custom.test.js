@@ -135,6 +135,13 @@ test('a surface is lit like any other, and its emission can pass 1', async () =>
   expect(middleOf(plain)[2]).toBeGreaterThanOrEqual(encode(0.75));
 });
 
+test('code stays in use on an object whose state makes it see-through, and its alpha still does not count', async () => {
+  const surface = 'fn shade() { surface.baseColor = vec3f(0, 0, 1); surface.alpha = 0.1; }';
+  const { view, node } = square({ surface }, { raster: 'compute' });
+  node.setState({ opacity: 0.6 });
+  expectColor(middleOf(await gpu.shoot(view)), [0, 0, 255, 153]);
+});
+
 test.each(COMPILING_MODES)('a displacement gives the picture of the displaced mesh: %s', async (mode) => {
   const { scene, view } = gpu.stage({ width: 120, height: 90, camera: { eye: [1, -4, 3] }, ...MODES[mode] });
   const height = (x, y) => 0.3 * Math.sin(x * 5) * Math.cos(y * 4);

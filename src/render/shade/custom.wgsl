@@ -34,13 +34,14 @@ fn customise(surface: Surface, triangle: Triangle, weights: Weights, local: vec3
   );
   $surface = surface;
   $time = view.time;
-  $params = load$Params(loadMaterial(triangle.object.material).params);
+  let material = loadMaterial(triangle.object.material);
+  $params = load$Params(material.params);
   $shade();
   var result = $surface;
   result.position = surface.position;
   result.normal = directionOf(result.normal);
   result.metallic = saturate(result.metallic);
   result.roughness = saturate(result.roughness);
-  result.alpha = saturate(result.alpha);
+  result.alpha = select(1.0, saturate(result.alpha), material.alphaMode == ALPHA_BLEND);
   return result;
 }
