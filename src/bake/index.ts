@@ -29,6 +29,9 @@ export interface Baked {
 /** Writes any model that `scene.load` reads as one .drawless file, on all cores. If that fails, nothing is written. */
 export async function bake(source: Source, output: string, options: BakeOptions = {}): Promise<Baked> {
   const name = nameOf(source);
+  // So it cannot replace its source, which is never a baked file.
+  if (typeof output !== 'string' || !/\.drawless$/i.test(output))
+    throw invalid(`output must be a path that ends in .drawless, not ${output}`);
   const pool = new WorkerPool(platform);
   const ending = new AbortController();
   const signal = AbortSignal.any([ending.signal, options.signal ?? ending.signal]);

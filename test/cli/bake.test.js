@@ -4,6 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import sharp from 'sharp';
 import { beforeAll, expect, test } from 'vitest';
+import { bake } from '../../dist/node/bake.js';
 import { knobblyRing, plyOf, sampler } from '../support/baked.js';
 import { useFolder } from '../support/gltf.js';
 import { useViewCommand } from '../support/view.js';
@@ -84,8 +85,9 @@ test.each([
   expect(readFileSync(output, 'utf8')).toBe('old');
 });
 
-test('an output that could be taken for the source is wrong usage', () => {
+test('an output that could be taken for the source is wrong usage', async () => {
   expect(drawless('bake', source, '-o', source).status).toBe(2);
+  await expect(bake(source, source)).rejects.toMatchObject({ code: 'invalid-argument' });
 });
 
 test('Ctrl+C leaves no part of a file', async () => {

@@ -88,7 +88,7 @@ export function roughRoot(mesh: BaseMesh, top: LodCluster[]): LodCluster {
           all,
           vertices.floats.subarray(0, vertices.count * vertices.stride),
           vertices.stride,
-          MAX_CLUSTER_VERTICES,
+          Math.min(MAX_CLUSTER_VERTICES, all.length),
           null,
         ).indices
       : Uint32Array.from(

@@ -2,7 +2,7 @@
 import { type Bounds, boundsOf, emptyBounds, includePoint } from '../bounds.js';
 import { concatenate } from '../clusters.js';
 import { finestStep } from '../grid.js';
-import { type CheckedMesh, cornersOf, type MeshData } from '../mesh-data.js';
+import { type CheckedMesh, cornersOf, type MeshData, sequence } from '../mesh-data.js';
 import { scratch } from '../scratch.js';
 import { overlapsOf, Regions } from './regions.js';
 
@@ -10,7 +10,8 @@ import { overlapsOf, Regions } from './regions.js';
 export const TILE_TRIANGLES = 2 ** 17;
 /** Regions are found from this many primitives for each tile. */
 const SAMPLES_PER_TILE = 64;
-const STRETCH = 3 * 4096;
+/** So many vertices stay in the cache for all three axes. */
+const STRETCH = 4096;
 const ARRAYS = ['positions', 'normals', 'tangents', 'uv0', 'uv1', 'colors'] as const;
 
 const [indexScratch, usedScratch] = [scratch(Uint32Array), scratch(Uint32Array)];
@@ -34,7 +35,8 @@ export function* splitMesh(mesh: CheckedMesh): Generator<Tile & { bounds: Bounds
     SAMPLES_PER_TILE,
     0.5,
   );
-  const { regionOf, bounds } = placeVertices(positions, regions);
+  const regionOf = placeVertices(positions, regions);
+  const bounds = boundsOfUsed(mesh);
   const runs = findRuns(mesh, corners, regionOf, regions.boxes);
   const numbers = new Int32Array(regionOf.length);
   for (const [region, own] of runs.entries()) {
@@ -55,9 +57,8 @@ function sample({ positions, indices }: CheckedMesh, corners: number, length: nu
 }
 
 /** A vertex is mostly in the region of the one before it. */
-function placeVertices(positions: Float32Array, regions: Regions) {
+function placeVertices(positions: Float32Array, regions: Regions): Uint16Array {
   const regionOf = new Uint16Array(positions.length / 3);
-  const bounds = emptyBounds();
   for (let first = 0; first < regionOf.length; ) {
     const region = regions.find(positions, first * 3);
     const { min, max } = regions.boxes[region];
@@ -71,13 +72,23 @@ function placeVertices(positions: Float32Array, regions: Regions) {
       isInside = x >= x0 && x < x1 && y >= y0 && y < y1 && z >= z0 && z < z1;
     }
   }
-  // In stretches that stay in the cache for all three axes.
-  for (let at = 0; at < positions.length; at += STRETCH) {
-    const { min, max } = boundsOf(positions.subarray(at, at + STRETCH), 3);
+  return regionOf;
+}
+
+/** A scan can have stray vertices that no face uses, and the box sets the grid that all are snapped to. */
+function boundsOfUsed({ positions, indices }: CheckedMesh): Bounds {
+  const isUsed = new Uint8Array(positions.length / 3);
+  for (let i = 0; i < indices.length; i++) isUsed[indices[i]] = 1;
+  const bounds = emptyBounds();
+  for (let first = 0; first < isUsed.length; first += STRETCH) {
+    const flags = isUsed.subarray(first, first + STRETCH);
+    const listed = flags.includes(0) ? sequence(flags.length).filter((i) => flags[i]) : undefined;
+    if (listed?.length === 0) continue;
+    const { min, max } = boundsOf(positions.subarray(first * 3, (first + STRETCH) * 3), 3, listed);
     includePoint(bounds, min, 0);
     includePoint(bounds, max, 0);
   }
-  return { regionOf, bounds };
+  return bounds;
 }
 
 /** For each region, where each run of its indices starts and ends. Also grows each box to hold what reaches out of it. */
