@@ -1,4 +1,4 @@
-import { invalid } from '../check.js';
+import { checkNumbers, invalid } from '../check.js';
 import { DrawlessError } from '../errors.js';
 import type { Pixels } from '../formats/model-data.js';
 import type { Bounds } from '../geometry/bounds.js';
@@ -156,11 +156,13 @@ export class View {
 
   /** Changes the parts of the camera that are given. */
   setCamera(changes: CameraChanges = {}): void {
+    this.check();
     this.state.camera = changeCamera(this.state.camera, changes);
   }
 
   /** Changes the settings that are given. */
   configure(changes: Partial<ViewSettings>): void {
+    this.check();
     this.state.settings = changeSettings(this.state.settings, changes);
     this.state.frozen = this.state.settings.freezeCulling ? (this.state.frozen ?? this.state.camera) : undefined;
     if (this.state.settings.encode !== 'cpu') this.memory.drawBundle.dispose();
@@ -177,9 +179,12 @@ export class View {
 
   /** Moves the camera, without turning it, to show all of a model, a node or a box. Default the whole scene. */
   frame(subject: Bounds | { bounds(): Bounds } = this.scene): void {
+    this.check();
     const { width, height } = this.area;
     const bounds = 'bounds' in subject ? subject.bounds() : subject;
     if (!bounds.min || !bounds.max) throw invalid('frame takes a model, a node, a scene or { min, max }');
+    // An empty box is infinite.
+    if (bounds.min[0] !== Infinity) for (const end of ['min', 'max'] as const) checkNumbers(end, bounds[end], 3);
     this.state.camera = frameBounds(this.state.camera, bounds, width > 0 && height > 0 ? width / height : 1);
   }
 

@@ -81,6 +81,7 @@ export class Scene {
   }
 
   set time(seconds: number) {
+    this.store.check();
     this.store.time = checkNumber('time', seconds);
   }
 
@@ -90,6 +91,7 @@ export class Scene {
   }
 
   set memoryBudget(bytes: number) {
+    this.store.check();
     const { streaming } = this.store;
     streaming.budget = bytes === Infinity ? bytes : checkNumber('memoryBudget', bytes, MIN_MEMORY_BUDGET);
     streaming.share();
@@ -110,11 +112,13 @@ export class Scene {
 
   /** The nodes at the top of the hierarchy. */
   get children(): SceneNode[] {
+    this.store.check();
     return this.store.nodes.childrenOf(ROOT).map((node) => handleOf(this.store, node));
   }
 
   /** Changes the parts of the lighting that are given. */
   setLighting(changes: Partial<Lighting>): void {
+    this.store.check();
     this.light = changeLighting(this.store, this.light, changes);
   }
 

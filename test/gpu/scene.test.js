@@ -175,5 +175,13 @@ test('stale handles and bad numbers are refused at the call, and change nothing'
   expect(() => view.setCamera({ eye: [0, 0, 0] })).toThrow(refusal('invalid-argument', /different points/));
   expect(() => view.configure({ raster: 'fast' })).toThrow(refusal('invalid-argument', /raster must be one of/));
   expect(() => scene.addInstances({ mesh, count: 1e9 })).toThrow(refusal('limit', /instances/));
+  expect(() => view.frame({ min: [Number.NaN, 0, 0], max: [1, 1, 1] })).toThrow(
+    refusal('invalid-argument', /min\[0\]/),
+  );
   expect([scene.bounds(), scene.children.length, scene.stats.instances]).toEqual([before, 1, 2]);
+  scene.dispose();
+  for (const call of [() => view.setCamera({ fov: 9 }), () => view.configure({}), () => view.frame()])
+    expect(call).toThrow(refusal('disposed', /view/));
+  for (const call of [() => scene.setLighting({}), () => Object.assign(scene, { time: 1 }), () => scene.children])
+    expect(call).toThrow(refusal('disposed', /scene/));
 });
