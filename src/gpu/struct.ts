@@ -80,6 +80,7 @@ export function defineStruct<Field extends string>(name: string, fields: Record<
   const write = (memory: Memory, address: number, values: FieldValues<Field>) => {
     for (const [field, type] of entries) {
       const value = values[field];
+      if (value === undefined) continue;
       const words = type.includes('f') ? memory.f32 : memory.u32;
       if (typeof value === 'number') words[address * 4 + at[field]] = value;
       else if (value) words.set(value, address * 4 + at[field]);

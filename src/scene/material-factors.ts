@@ -1,5 +1,5 @@
 // From a material's numbers to what the GPU needs of them.
-import { checkChoice, checkNumber, checkNumbersIn, merge } from '../check.js';
+import { checkChoice, checkNumber, checkNumbersIn } from '../check.js';
 import {
   ALPHA_MODES,
   CORE_DEFAULTS,
@@ -12,25 +12,29 @@ import {
 
 export type Factors = Required<MaterialFactors>;
 
-export const DEFAULT_FACTORS: Factors = { ...CORE_DEFAULTS, ...PHYSICAL_DEFAULTS };
+const DEFAULTS: Factors = { ...CORE_DEFAULTS, ...PHYSICAL_DEFAULTS };
+/** Factors own only what was set, and inherit the rest, since copying all of them would take most of a material's time. */
+export const DEFAULT_FACTORS: Factors = Object.create(DEFAULTS);
 
-const NUMERIC = Object.keys(FACTOR_RANGES) as NumericFactor[];
 const PHYSICAL = Object.keys(PHYSICAL_DEFAULTS) as (keyof PhysicalFactors)[];
 /** Stands for black in an attenuation colour, whose logarithm would be infinite. */
 const DARKEST = 1e-30;
 
 /** `factors` with the changes that are given, checked and copied. */
 export function changeFactors(factors: Factors, changes: MaterialFactors): Factors {
-  const { alphaMode, doubleSided, unlit } = changes;
-  const checked: Record<string, unknown> = { alphaMode, doubleSided, unlit };
-  for (const name of NUMERIC) {
+  const changed = Object.assign(Object.create(DEFAULTS), factors);
+  for (const key in changes) {
+    const name = key as NumericFactor;
     const value = changes[name];
-    const { min, max, lengths, or } = FACTOR_RANGES[name];
-    if (value === undefined || value === or) checked[name] = value;
-    else if (!lengths) checked[name] = checkNumber(name, value as number, min, max);
-    else checked[name] = Array.from(checkNumbersIn(name, value as ArrayLike<number>, min, max, ...lengths));
+    if (value === undefined || !Object.hasOwn(DEFAULTS, name)) continue;
+    const range = FACTOR_RANGES[name];
+    if (!range || value === range.or) changed[name] = value;
+    else if (!range.lengths) changed[name] = checkNumber(name, value as number, range.min, range.max);
+    else
+      changed[name] = Array.from(
+        checkNumbersIn(name, value as ArrayLike<number>, range.min, range.max, ...range.lengths),
+      );
   }
-  const changed = merge(factors, checked);
   checkChoice('alphaMode', changed.alphaMode, ALPHA_MODES);
   if (changed.baseColor.length === 3) changed.baseColor = [...Array.from(changed.baseColor), 1];
   return changed;
@@ -39,6 +43,7 @@ export function changeFactors(factors: Factors, changes: MaterialFactors): Facto
 /** Whether any of the named factors is off its default. */
 export function usesAny(factors: Factors, names: readonly (keyof PhysicalFactors)[] = PHYSICAL): boolean {
   return names.some((name) => {
+    if (!Object.hasOwn(factors, name)) return false;
     const [value, usual] = [factors[name], PHYSICAL_DEFAULTS[name]];
     return Array.isArray(usual) ? usual.some((part, i) => part !== (value as number[])[i]) : value !== usual;
   });
@@ -48,6 +53,7 @@ export function usesAny(factors: Factors, names: readonly (keyof PhysicalFactors
 export function physicalFields(factors: Factors) {
   const { attenuationColor, attenuationDistance, specularGlossiness } = factors;
   return {
+    ...DEFAULTS,
     ...factors,
     absorption: Array.from(attenuationColor, (share) => Math.log(1 / Math.max(share, DARKEST)) / attenuationDistance),
     specularGlossiness: specularGlossiness ?? [0, 0, 0, -1],

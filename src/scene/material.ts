@@ -164,8 +164,20 @@ export class Material extends Shared {
       next += SlotRecord.quads;
     }
     if (isPhysical) Physical.write(tables, extra.address, physicalFields(factors));
+    const {
+      baseColor,
+      emissive,
+      alphaCutoff,
+      normalScale,
+      occlusionStrength,
+      metallic,
+      roughness,
+      lineWidth,
+      pointSize,
+    } = factors;
+    MaterialRecord.write(tables, this.address, { baseColor, emissive, alphaCutoff, normalScale, occlusionStrength });
+    MaterialRecord.write(tables, this.address, { metallic, roughness, lineWidth, pointSize });
     MaterialRecord.write(tables, this.address, {
-      ...factors,
       state: this.state,
       shader: code.shader?.id ?? 0,
       params: code.params?.address ?? 0,
