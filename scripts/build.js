@@ -1,7 +1,10 @@
 // Bundles src/ into dist/node, dist/browser and dist/viewer. THIRD-PARTY.md lists what is taken from other packages.
-import { copyFile, cp, readFile, rm } from 'node:fs/promises';
+import { copyFile, cp, readFile, rm, writeFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { matrices } from './build/matrices.js';
+import { noticesFor } from './build/notices.js';
+import { wgsl } from './build/wgsl.js';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const { version } = JSON.parse(await readFile('package.json', 'utf8'));
@@ -18,7 +21,9 @@ const emscripten = {
     builder.onLoad({ filter: /(basis_transcoder|draco_decoder_gltf_nodejs)\.js$/ }, async ({ path }) => {
       const factory = path.includes('basis') ? 'BASIS' : 'DracoDecoderModule';
       const source = (await readFile(path, 'utf8')).replaceAll('globalThis.process', 'process');
-      return { contents: `var process, require, module, exports, define;\n${source}\nexport default ${factory};` };
+      return {
+        contents: `var process, require, module, exports, define, __filename, __dirname;\n${source}\nexport default ${factory};`,
+      };
     });
   },
 };
@@ -64,7 +69,7 @@ const TARGETS = {
       worker: 'src/platform/browser/worker.ts',
     },
     alias: { drawless: './src/browser.ts', 'drawless/controls': './src/controls/index.ts' },
-    plugins: [emscripten],
+    plugins: [wgsl, matrices, emscripten],
     minify: true,
   },
 };
@@ -72,20 +77,21 @@ const TARGETS = {
 for (const [target, options] of Object.entries(TARGETS)) {
   const outdir = `dist/${target}`;
   await rm(outdir, { recursive: true, force: true });
-  await build({
+  const { metafile } = await build({
     platform: target,
     outdir,
     bundle: true,
     splitting: true,
     format: 'esm',
     target: 'es2022',
-    loader: { '.wgsl': 'text' },
     define: { VERSION: JSON.stringify(version) },
-    plugins: [emscripten, besideCore],
+    plugins: [wgsl, matrices, emscripten, besideCore],
+    metafile: true,
     logLevel: 'warning',
     ...options,
   });
   for (const [name, source] of Object.entries(WASM)) await copyFile(source, `${outdir}/${name}`);
+  // Each folder can be copied to a site alone.
+  await writeFile(`${outdir}/LICENSES.txt`, noticesFor(metafile));
 }
 await cp('src/viewer/static', 'dist/viewer', { recursive: true });
-await copyFile('THIRD-PARTY.md', 'dist/viewer/THIRD-PARTY.md');

@@ -1,5 +1,4 @@
 // What workers do, and the messages that ask for it.
-import { DrawlessError, type ErrorCode, messageOf } from '../errors.js';
 import { type Extent, type Gunzip, openChunk } from '../formats/baked/container.js';
 import { readDirectory } from '../formats/baked/directory.js';
 import { bundle, isBundle } from '../formats/bundle.js';
@@ -17,6 +16,7 @@ import { box, cylinder, sphere, torus } from '../geometry/shapes.js';
 import type { MeshNews } from './batches.js';
 import { readBitmap } from './bitmap.js';
 import { type AskForFile, type FilePart, type Question, readWholeWith } from './bytes.js';
+import { type Failure, fromFailure, toFailure } from './failure.js';
 import { type Piece, takePieces } from './long-lists.js';
 import { meshTasks } from './mesh-tasks.js';
 import type { OpenFile } from './platform.js';
@@ -102,16 +102,6 @@ export type Request = { task: keyof Tasks; input: unknown };
 export type Reply = { news: News } | ({ question: number } & (Question | Wait)) | { result: unknown } | Failure;
 export type Answer = { answer: number } & (Partial<FilePart> | Failure);
 type Wait = { waits: true };
-type Failure = { error: { code: ErrorCode; message: string } };
-
-/** An error as a message can carry it. */
-export function toFailure(error: unknown): Failure {
-  return { error: { code: error instanceof DrawlessError ? error.code : 'invalid-file', message: messageOf(error) } };
-}
-
-export function fromFailure({ error }: Failure): DrawlessError {
-  return new DrawlessError(error.code, error.message);
-}
 
 /** Makes a worker's message handler. */
 export function serveTasks(open: OpenFile, post: (reply: Reply, transfer: ArrayBuffer[]) => void, gunzip?: Gunzip) {

@@ -1,8 +1,9 @@
 import { locate } from '../errors.js';
 import { isBundle } from '../formats/bundle.js';
 import type { AskForFile } from './bytes.js';
+import { fromFailure, toFailure } from './failure.js';
 import type { Platform, WorkerHandle } from './platform.js';
-import { fromFailure, type News, type Reply, type Request, type Tasks, toFailure } from './tasks.js';
+import type { News, Reply, Request, Tasks } from './tasks.js';
 
 /** Past this, starting a worker costs a typical load more than it saves. */
 const MAX_WORKERS = 16;

@@ -2,7 +2,7 @@
 import { rm } from 'node:fs/promises';
 import { messageOf } from '../../errors.js';
 import type { Pixels } from '../../formats/model-data.js';
-import { toFailure } from '../../platform/tasks.js';
+import { toFailure } from '../../platform/failure.js';
 import { notify, report } from '../output.js';
 import type { RenderOptions } from './options.js';
 import type { Job } from './pattern.js';
