@@ -23,6 +23,12 @@ function gpuProjects() {
 export default defineConfig({
   test: {
     maxWorkers: 2,
-    projects: [project('unit', 'unit'), project('cli', 'cli'), project('browser', 'browser'), ...gpuProjects()],
+    projects: [
+      project('unit', 'unit'),
+      project('cli', 'cli'),
+      project('browser', 'browser'),
+      project('package', 'package'),
+      ...gpuProjects(),
+    ],
   },
 });

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { build, ensureAdapter, ensureChromium, findProgram, run } from './setup.js';
+import { build, ensureAdapter, ensureChromium, findProgram, installDependencies, run } from './setup.js';
 
 /** Debian 12's lavapipe is too old for Dawn, and SwiftShader has no 64-bit atomics to test. */
 function ensureLavapipe() {
@@ -15,6 +15,7 @@ function ensureLavapipe() {
 }
 
 build();
+installDependencies('test/package/tools');
 ensureChromium();
 ensureAdapter();
 ensureLavapipe();
