@@ -11,6 +11,7 @@ import type { DeviceKeeper } from './device-keeper.js';
 import { planFor, type Tuning } from './plan.js';
 import { prepareFrame } from './prepare.js';
 import { defaultSettings } from './settings.js';
+import { Submitter } from './submitter.js';
 import { View, type ViewOptions } from './view.js';
 
 export interface AdapterInfo {
@@ -51,18 +52,16 @@ export class Renderer {
   private readonly gpu: Gpu;
   private readonly scenes = new Set<Scene>();
   private readonly liveViews = new Set<View>();
-  /** The frame that waits for room, and the views that it will draw. */
-  private queued: { views: Set<View>; submitted: Promise<void> } | undefined;
-  /** Pending while the split is being timed, on a renderer of its own so that nothing here sees its frames. */
-  private calibration: { renderer: Renderer; done: Promise<void> } | undefined;
-  /** The fence of the last frame that the renderer submitted itself. */
-  private lastSubmitted = 0;
+  private readonly submitter: Submitter;
+  /** While the split is being timed, on a renderer of its own so that nothing here sees its frames. */
+  private calibration: Renderer | undefined;
   private redraws: (() => Promise<void>)[] = [];
   private disposed = false;
 
   /** @internal */
   constructor(private readonly parts: RendererParts) {
     this.gpu = parts.gpu;
+    this.submitter = new Submitter(parts.gpu, parts.keeper, () => this.check());
     parts.keeper.kept ??= { renew: () => this.renew(), redraw: () => this.redraw() };
   }
 
@@ -133,7 +132,7 @@ export class Renderer {
       {
         gpu: this.gpu,
         tuning: this.parts.tuning,
-        read: (record) => this.read(record),
+        read: (record) => this.submitter.read(record),
         draw: () => this.render(view).then(() => this.finished()),
         forget: () => this.liveViews.delete(view),
       },
@@ -145,35 +144,24 @@ export class Renderer {
 
   /** Compiles in the background what a scene, or every scene, needs as it stands. Without it, a frame does so. */
   async compile(scene?: Scene): Promise<void> {
-    if (this.calibration) await this.calibration.done;
+    if (this.submitter.hold) await this.submitter.hold;
     this.check();
     await Promise.all((scene ? [scene] : [...this.scenes]).map((each) => this.compileScene(each)));
   }
 
   /**
    * Draws the given views, or all, in one frame, and resolves once it is submitted. That is at once, unless the most
-   * frames are in flight, the split is being timed or the device replaced: calls until then become one frame, of the scene as it is by then.
+   * frames are in flight, the split is being timed or the device is being replaced: calls until then become one frame, of
+   * the scene as it is by then.
    */
   async render(views: View | Iterable<View> = this.liveViews): Promise<void> {
     this.check();
-    const { keeper } = this.parts;
-    keeper.checkFrames();
-    const list = listOf(views);
-    if (!this.queued && !this.gpu.frames.full && !this.calibration && !keeper.mending)
-      return this.submit(() => this.paint(list));
-    // Only the host can report its own frames, so waiting for them could last for ever.
-    if (!this.queued && this.gpu.frames.completed >= this.lastSubmitted) this.gpu.frames.checkRoom();
-    this.queued ??= { views: new Set(), submitted: this.renderQueued() };
-    for (const view of list) this.queued.views.add(view);
-    return this.queued.submitted;
+    return this.submitter.render(listOf(views));
   }
 
   /** Resolves when the GPU has finished every frame that was rendered. */
-  async finished(): Promise<void> {
-    await this.queued?.submitted;
-    await this.gpu.frames.passed(this.gpu.frames.ended);
-    await this.parts.keeper.settled();
-    this.parts.keeper.checkFrames();
+  finished(): Promise<void> {
+    return this.submitter.finished();
   }
 
   /** Times each pass of the next frame. That frame is slower, since its passes cannot be merged. */
@@ -228,6 +216,7 @@ export class Renderer {
   dispose(): void {
     if (this.disposed) return;
     this.disposed = true;
+    this.submitter.dispose();
     this.stopCalibrating();
     for (const scene of this.scenes) scene.dispose();
     this.gpu.dispose();
@@ -236,21 +225,21 @@ export class Renderer {
 
   /** @internal Asks the device, which must be Drawless's own, how finely it places vertices. */
   async probe(): Promise<void> {
-    this.parts.tuning.subpixelBits = await this.submit(() => probeSubpixelBits(this.gpu), true);
+    this.parts.tuning.subpixelBits = await this.submitter.submit(() => probeSubpixelBits(this.gpu), true);
   }
 
   /** @internal Times the rasterisers while the caller goes on, to load a scene. */
   calibrate(): void {
     const gpu = new Gpu(this.device, {}, this.gpu.pipelines);
     const renderer = new Renderer({ ...this.parts, gpu, release() {} });
-    const done = measureSplit(renderer).then(
+    this.calibration = renderer;
+    this.submitter.hold = measureSplit(renderer).then(
       (pixels) => {
         if (this.calibration) this.splitPixels = pixels;
       },
       // It was stopped, or the device has failed, which the next call reports.
       () => this.stopCalibrating(),
     );
-    this.calibration = { renderer, done };
   }
 
   private async compileScene(scene: Scene): Promise<void> {
@@ -288,56 +277,8 @@ export class Renderer {
   }
 
   private stopCalibrating(): void {
-    this.calibration?.renderer.dispose();
-    this.calibration = undefined;
-  }
-
-  /** The host-driven flow, with the renderer as its own host. */
-  private submit<T>(record: () => T, onlyReads = false): T {
-    const encoder = this.device.createCommandEncoder({ label: 'drawless frame' });
-    this.gpu.beginFrame(encoder, onlyReads);
-    try {
-      return record();
-    } finally {
-      // A view that is refused has recorded nothing, so the others' work is still good.
-      const fence = this.gpu.endFrame();
-      this.lastSubmitted = fence;
-      this.device.queue.submit([encoder.finish()]);
-      const complete = () => this.frameComplete(fence);
-      this.device.queue.onSubmittedWorkDone().then(complete, complete);
-    }
-  }
-
-  private async renderQueued(): Promise<void> {
-    const { frames } = this.gpu;
-    if (this.calibration) await this.calibration.done;
-    while (this.parts.keeper.mending) await this.parts.keeper.mending;
-    // It rejects only on dispose, and then there is nothing left to draw.
-    while (frames.full && !this.disposed) await frames.passed(frames.completed + 1).catch(() => {});
-    const views = [...(this.queued?.views ?? [])].filter((view) => !(view instanceof View) || !view.disposed);
-    this.queued = undefined;
-    if (this.disposed) return;
-    this.parts.keeper.checkFrames();
-    this.submit(() => this.paint(views));
-  }
-
-  private async read<T>(record: () => Promise<T>): Promise<T> {
-    const { keeper } = this.parts;
-    this.check();
-    // A render that was called before this read comes before it.
-    const isOpen = this.gpu.recording;
-    if (this.queued && !isOpen) await this.queued.submitted;
-    while (!isOpen && (keeper.mending ?? keeper.redrawing)) await (keeper.mending ?? keeper.redrawing);
-    this.check();
-    keeper.checkFrames();
-    const { generation } = this.gpu;
-    const [read] = await Promise.allSettled([this.gpu.recording ? record() : this.submit(record, true)]);
-    const isLost = read.status === 'rejected' && Object(read.reason).code === 'device-lost';
-    if (isLost && !this.disposed && (await keeper.isMendedSince(generation)) && !isOpen) return this.read(record);
-    await keeper.settled();
-    keeper.checkFrames();
-    if (read.status === 'rejected') throw read.reason;
-    return read.value;
+    this.calibration?.dispose();
+    this.calibration = this.submitter.hold = undefined;
   }
 
   private check(): void {
