@@ -1,5 +1,8 @@
 import { DrawlessError } from '../errors.js';
 import { alignUp, type Size } from '../gpu/sizes.js';
+import { MAX_SIDE } from './tiles.js';
+
+export const MAX_IMAGE_TEXELS = 2 ** 28;
 
 const SIGNATURES = { png: /^\x89PNG/, jpeg: /^\xff\xd8\xff/, webp: /^RIFF.{4}WEBP/s, ktx2: /^\xabKTX 20/ };
 
@@ -20,6 +23,16 @@ export function imageSize(bytes: Uint8Array): Size {
   } catch {
     return { width: 0, height: 0 };
   }
+}
+
+/** The size, before a decoder takes memory for it. */
+export function checkedSize(bytes: Uint8Array): Size {
+  const { width, height } = imageSize(bytes);
+  if (Math.max(width, height) <= MAX_SIDE && width * height <= MAX_IMAGE_TEXELS) return { width, height };
+  throw new DrawlessError(
+    'limit',
+    `it is ${width}x${height}, and an image can have at most ${MAX_SIDE} texels a side, and as many in all as 16384x16384`,
+  );
 }
 
 const SIZES: Record<keyof typeof SIGNATURES, (view: DataView) => number[]> = {

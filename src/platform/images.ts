@@ -1,10 +1,10 @@
 import { DrawlessError, locateInFile, within } from '../errors.js';
-import { imageFormat, imageSize } from '../formats/images.js';
+import { checkedSize, imageFormat } from '../formats/images.js';
 import { dropLostTextures, isLoss, lossWarning } from '../formats/lost-textures.js';
 import type { Cuts } from '../formats/mips.js';
 import type { EncodedImage, Image, ModelData, Pixels, TextureOptions } from '../formats/model-data.js';
-import { MAX_SIDE, smallLevelOf, type TiledImage } from '../formats/tiles.js';
-import type { Size } from '../gpu/sizes.js';
+import { smallLevelOf, type TiledImage } from '../formats/tiles.js';
+
 import type { DecodedImages, Reserve } from '../scene/loader.js';
 import type { Platform } from './platform.js';
 import { Turns } from './turns.js';
@@ -38,6 +38,7 @@ export class Images {
     const sizes = images.map(({ label, bytes }) =>
       label ? within(label, () => checkedSize(bytes)) : checkedSize(bytes),
     );
+
     const release = reserve?.(textures.map(({ image }) => sizes[image]));
     const wholes: Promise<Image>[] = [];
     const free = () => {
@@ -46,11 +47,13 @@ export class Images {
     };
     signal.addEventListener('abort', free, { once: true });
     const opened: (DecodedImages['textures'][number] | undefined)[] = textures.map(() => undefined);
+    const users = images.map((): number[] => []);
+    for (const [i, { image }] of textures.entries()) users[image].push(i);
     const openImage = async (encoded: EncodedImage, index: number) => {
       if (release) wholes[index] = this.decode(encoded, signal);
       const whole = await wholes[index];
-      for (const [i, { image, options }] of textures.entries()) {
-        if (image !== index) continue;
+      for (const i of users[index]) {
+        const { options } = textures[i];
         const first = whole ?? (await this.cut(encoded, options, signal, () => [])).small;
         const { width, height } = whole ?? sizes[index];
         const read = this.readerOf(encoded, options, file);
@@ -106,6 +109,7 @@ export class Images {
     this.started = this.started.then(() => this.platform.nextTask());
     await this.started;
     signal.throwIfAborted();
+    checkedSize(bytes);
     if (imageFormat(bytes) === 'ktx2') return this.pool.run('transcodeKtx2', bytes, signal);
     return this.platform.decodeImage(bytes);
   }
@@ -167,12 +171,6 @@ export function excuseImage(
   const located = label ? locateInFile(label, error) : error;
   if (!isOptional || signal.aborted || !isLoss(located)) throw located;
   if (!warnings.includes(lossWarning(located))) warnings.push(lossWarning(located));
-}
-
-function checkedSize(bytes: Uint8Array): Size {
-  const { width, height } = imageSize(bytes);
-  if (Math.max(width, height) <= MAX_SIDE) return { width, height };
-  throw new DrawlessError('limit', `it is ${width}x${height}, and an image can have at most ${MAX_SIDE} texels a side`);
 }
 
 function close(image: Image): void {

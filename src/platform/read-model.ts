@@ -77,6 +77,7 @@ class ModelStreams {
     const embedded = uri.startsWith('data:');
     const named = (error: unknown) => Promise.reject(locate(embedded ? 'a data URI' : uri, error, 'invalid-file'));
     const open = async () => {
+      if (embedded && !URL.canParse(uri)) throw new Error('it is malformed');
       if (embedded) return this.context.open(new URL(uri));
       if (asks === 'all') return askedStream(this.context.ask, uri, this.counter());
       const model = allowExternal ? undefined : new URL(url ?? 'about:blank');
@@ -123,5 +124,6 @@ export function resolveUri(uri: string, base: string | undefined): URL[] {
   if (URL.canParse(path)) return [new URL(path), new URL(path)];
   if (!base)
     throw new DrawlessError('unreadable-file', 'the model was given as bytes: pass baseUrl to say where its files are');
+  if (!URL.canParse(path, base)) throw new DrawlessError('unreadable-file', 'it is neither a path nor a URL');
   return [/%(?![0-9a-f]{2})|#/gi, /[%#?]/g].map((literal) => new URL(path.replace(literal, encodeURIComponent), base));
 }

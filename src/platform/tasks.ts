@@ -1,4 +1,6 @@
 // What workers do, and the messages that ask for it.
+import { DrawlessError, type ErrorCode, messageOf } from '../errors.js';
+import { checkPage } from '../formats/baked/clusters.js';
 import { type Extent, type Gunzip, openChunk } from '../formats/baked/container.js';
 import { readDirectory } from '../formats/baked/directory.js';
 import { bundle, isBundle } from '../formats/bundle.js';
@@ -55,7 +57,7 @@ const tasks = {
     { bytes, extent, pieces }: { bytes: Uint8Array; extent: Extent; pieces: Uint32Array },
     { gunzip }: Context,
   ) {
-    return decodePage(await openChunk(bytes, extent, gunzip), pieces);
+    return checkPage(decodePage(await openChunk(bytes, extent, gunzip), pieces), pieces);
   },
 
   /** Has the engine optimise packing, which is six times as slow until then, while the worker would be idle. */

@@ -31,10 +31,10 @@ export function knobblyRing(rows) {
 }
 
 /** A little of all that a baked file holds. */
-export async function sampler() {
+export async function sampler(cells = 20) {
   const json = quadGltf(dataUri(await encodeImage('png')));
   const floats = (values, type) => addAccessor(json, Float32Array.from(values), type);
-  const { positions, indices } = grid(20, (x, y) => [x, y, 0.2 * Math.sin(x * 5) * Math.cos(y * 4)]);
+  const { positions, indices } = grid(cells, (x, y) => [x, y, 0.2 * Math.sin(x * 5) * Math.cos(y * 4)]);
   const each = (valueAt) =>
     Array.from({ length: positions.length / 3 }, (_, i) => valueAt(positions.slice(i * 3, i * 3 + 3))).flat();
   const sheet = {

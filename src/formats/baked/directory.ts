@@ -1,9 +1,12 @@
 // The one chunk of a baked file that is read whole: all that a first picture needs, and where the other chunks are.
+
 import type { PageEntry } from '../../geometry/paged/pages.js';
 import { bundle, unbundle } from '../bundle.js';
-import type { ModelData, NodeData, SkinData } from '../model-data.js';
-import { checkExtent, damaged, type Extent } from './container.js';
-import { type BakedImage, checkImage } from './images.js';
+import type { LightData, ModelData, NodeData, SkinData } from '../model-data.js';
+import { EXTRAS, faultIn, objectOf, type Schema } from '../schema.js';
+import { checkModel, DIRECTORY } from './check.js';
+import { damaged, type Extent } from './container.js';
+import type { BakedImage } from './images.js';
 import type { MeshTable } from './mesh-table.js';
 
 export interface BakedModel extends Omit<ModelData, 'images'> {
@@ -11,6 +14,8 @@ export interface BakedModel extends Omit<ModelData, 'images'> {
   pages: (PageEntry & { extent: Extent })[];
   images: BakedImage[];
 }
+
+const LIGHT = objectOf({}, { extras: EXTRAS });
 
 /** A `Map` as JSON holds it. */
 type Rows<T> = { key: number; value: T }[];
@@ -53,14 +58,15 @@ function storeNodes({
 }
 
 function openNodes({ joints, ...stored }: ReturnType<typeof storeNodes>): NodeData {
-  const extras = JSON.parse(stored.extras);
+  const extras = parsed<unknown[]>('extras', objectOf({}), () => JSON.parse(stored.extras));
+  Object.values(extras).forEach(EXTRAS);
   return {
     ...stored,
     names: stored.names.map((name) => name ?? undefined),
     extras: Array.from(stored.parents, (_, node) => extras[node]),
     copies: fromRows(stored.copies),
     skins: fromRows(mapValues(stored.skins, (index) => joints[index])),
-    lights: fromRows(mapValues(stored.lights, (text) => JSON.parse(text))),
+    lights: fromRows(mapValues(stored.lights, (text) => parsed<LightData>('light', LIGHT, () => JSON.parse(text)))),
     cameras: fromRows(stored.cameras),
     rests: fromRows(stored.rests),
   };
@@ -90,36 +96,29 @@ export function writeDirectory(model: BakedModel): Uint8Array {
 }
 
 export function readDirectory(bytes: Uint8Array): BakedModel {
-  const length = new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
-  const text = new TextDecoder().decode(bytes.subarray(4, 4 + length));
-  const stored = unbundle<ReturnType<typeof store>>({
-    text,
-    buffer: new Uint8Array(bytes.subarray(arraysAfter(length))).buffer,
+  const stored = parsed<ReturnType<typeof store>>('directory', DIRECTORY, () => {
+    const length = new DataView(bytes.buffer, bytes.byteOffset, bytes.length).getUint32(0, true);
+    const text = new TextDecoder().decode(bytes.subarray(4, 4 + length));
+    return unbundle({ text, buffer: new Uint8Array(bytes.subarray(arraysAfter(length))).buffer });
   });
   const shapes = stored.shapes.map((parts) =>
     parts.map(({ mesh, material, variants }) => ({ mesh, material, variants: variants && fromRows(variants) })),
   );
-  return check({ ...stored, shapes, nodes: openNodes(stored.nodes) });
+  return checkModel({ ...stored, shapes, nodes: openNodes(stored.nodes) }, bytes.length);
+}
+
+function parsed<T>(part: string, schema: Schema, parse: () => T): T {
+  let value: T;
+  try {
+    value = parse();
+  } catch {
+    throw damaged(`its ${part} cannot be parsed`);
+  }
+  const fault = faultIn(value, schema);
+  if (fault) throw damaged(`in its ${part}, ${fault}`);
+  return value;
 }
 
 function arraysAfter(textLength: number): number {
   return Math.ceil((4 + textLength) / 8) * 8;
-}
-
-/** A checksum tells of accidents. This keeps a file that was made wrong from reaching a scene. */
-function check(model: BakedModel): BakedModel {
-  const { nodes, shapes, meshCount, materials, pages, images } = model;
-  const { parents, matrices, shapeIndices } = nodes;
-  const isSound =
-    matrices.length === parents.length * 16 &&
-    shapeIndices.length === parents.length &&
-    parents.every((parent, node) => parent >= -1 && parent < node && shapeIndices[node] < shapes.length) &&
-    shapes.every((parts) =>
-      parts.every(({ mesh, material }) => mesh >= 0 && mesh < meshCount && material in materials),
-    );
-  if (!isSound) throw damaged('its nodes are malformed');
-  for (const { extent } of pages) checkExtent(extent);
-  if (!model.textures.every(({ image }) => image in images)) throw damaged('its textures are malformed');
-  images.forEach(checkImage);
-  return model;
 }

@@ -34,6 +34,15 @@ export function extentOf({ tiles }: BakedImage, index: number): Extent {
 
 export function checkImage(image: BakedImage): void {
   const isSized = [image.width, image.height].every((side) => Number.isInteger(side) && side > 0 && side <= MAX_SIDE);
-  if (!isSized || image.small.length === 0 || image.tiles.length !== tilesOf(image).length * 3)
+  const isWhole = (level: Uint8Array, i: number) => {
+    const [width, height] = levelSize(image, smallLevelOf(image) + i);
+    return level.length === width * height * 4;
+  };
+  if (
+    !isSized ||
+    image.small.length === 0 ||
+    !image.small.every(isWhole) ||
+    image.tiles.length !== tilesOf(image).length * 3
+  )
     throw damaged(`${image.label} is malformed`);
 }

@@ -1,10 +1,12 @@
 // The tops of a baked model's meshes, as two arrays. A building has thousands, which as JSON would delay its first picture.
+
 import type { Vec3 } from '../../geometry/bounds.js';
 import type { Deformation } from '../../geometry/deformation.js';
-import { Level } from '../../geometry/layout.js';
+import { Level, MAX_CLUSTER_TRIANGLES, Reach } from '../../geometry/layout.js';
 import { TOPOLOGIES } from '../../geometry/mesh-data.js';
 import type { FirstMesh } from '../../geometry/pack.js';
 import { defineStruct } from '../../gpu/struct.js';
+import { areClusters, areLevels } from './clusters.js';
 import { damaged } from './container.js';
 
 const Row = defineStruct('Row', {
@@ -84,12 +86,37 @@ export function fromTable({ rows, words, origins, deformations }: MeshTable): Fi
     const start = end;
     const levelsAt = start + rows[row + Row.at.topWords];
     end = levelsAt + rows[row + Row.at.pagedLevels] * Level.words;
-    if (end > words.length || levelsAt <= start + summary.levelCount * Level.words || levelsAt % 4 !== 0)
+    if (end > words.length || levelsAt % 4 !== 0 || row + Row.words > rows.length)
       throw damaged(`mesh ${meshes.length} is malformed`);
     const pagedLevels = end > levelsAt ? words.subarray(levelsAt, end) : undefined;
     meshes.push({ packed: { summary, words: words.subarray(start, levelsAt) }, pagedLevels });
   }
+  if ([...origins, ...deformations].some(({ mesh }) => mesh >= meshes.length))
+    throw damaged('its meshes are malformed');
   for (const { mesh, origin } of origins) meshes[mesh].origin = origin;
   for (const { mesh, ...deformation } of deformations) meshes[mesh].deformation = deformation;
   return meshes;
+}
+
+/** Views size their lists by a mesh's counts, so those must be ones that its clusters can have. */
+export function isSoundMesh({ packed: { summary, words }, pagedLevels, deformation }: FirstMesh): boolean {
+  const { topology, center, extent, radius, lodSphere, full, all, levelCount } = summary;
+  const own = words.subarray(0, levelCount * Level.words);
+  const levels = pagedLevels ?? own;
+  const endOf = (list: Uint32Array, level: number) => list.at(level * Level.words + Level.at.endCluster) ?? 0;
+  const { jointCount = 0, targetCount = 0, words: { length } = [] } = deformation ?? {};
+  return (
+    topology !== undefined &&
+    ![...center, ...extent, radius, ...lodSphere].some(Number.isNaN) &&
+    areLevels(own) &&
+    areLevels(levels) &&
+    [own, levels].every((list) => endOf(list, levelCount - 1) === all.clusters) &&
+    full.clusters <= endOf(levels, -1) &&
+    [full, all].every(
+      ({ clusters, runs, triangles }) => Math.max(runs, triangles) <= clusters * MAX_CLUSTER_TRIANGLES,
+    ) &&
+    areClusters(words.subarray(own.length), all.clusters) &&
+    length % 4 === 0 &&
+    length >= (jointCount + targetCount) * Reach.words
+  );
 }

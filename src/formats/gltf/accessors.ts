@@ -1,7 +1,8 @@
 import type { GLTF } from '@gltf-transform/core';
 import { checkInteger } from '../../check.js';
 import { within } from '../../errors.js';
-import { MAX_DECODED_BYTES } from './buffers.js';
+import type { Allowance } from '../allowance.js';
+import { checkDecodedSize } from './buffers.js';
 import { arrayFor, type Components, toFloats } from './components.js';
 import { broken, entry, type Json } from './document.js';
 
@@ -17,6 +18,7 @@ export class Accessors {
   constructor(
     private readonly json: Json,
     readonly bytesOf: (bufferView: number) => Uint8Array,
+    readonly allowance: Allowance,
   ) {}
 
   floats(index: number, ...types: AccessorType[]): Float32Array {
@@ -62,14 +64,18 @@ export class Accessors {
     const Type = arrayFor(type);
     const { bufferView, byteOffset = 0 } = source;
     const size = Type.BYTES_PER_ELEMENT * width;
-    checkInteger('count', count, 0, Math.floor(MAX_DECODED_BYTES / (4 * width)));
-    if (bufferView === undefined || count === 0) return new Type(new ArrayBuffer(count * size));
+    const spend = () => this.allowance.spend(checkDecodedSize(count * width * 4));
+    if (bufferView === undefined || count === 0) {
+      spend();
+      return new Type(new ArrayBuffer(count * size));
+    }
 
     const bytes = this.bytesOf(bufferView);
     const stride = checkInteger('byteStride', entry(this.json.bufferViews, bufferView, '').byteStride || size, size);
     const end = checkInteger('byteOffset', byteOffset, 0) + stride * (count - 1) + size;
     if (end > bytes.length)
       throw broken(`it ends at byte ${end}, and buffer view ${bufferView} has only ${bytes.length}`);
+    spend();
     const start = bytes.byteOffset + byteOffset;
     if (stride === size && start % Type.BYTES_PER_ELEMENT === 0) return new Type(bytes.buffer, start, count * width);
     // Copying bytes, and not components, also takes data that an exporter left unaligned.

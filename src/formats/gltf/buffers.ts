@@ -1,6 +1,7 @@
 import type { GLTF } from '@gltf-transform/core';
-import { checkInteger } from '../../check.js';
-import { within } from '../../errors.js';
+import { checkChoice, checkInteger } from '../../check.js';
+import { DrawlessError, within } from '../../errors.js';
+import type { Allowance } from '../allowance.js';
 import type { Input, OpenUri } from '../input.js';
 import { broken, entry, extension, type Json } from './document.js';
 import { Stretches } from './stretches.js';
@@ -19,9 +20,15 @@ interface MeshoptView extends ByteRange {
 }
 
 /** No compressed buffer view, and no accessor, may decode to more. */
-export const MAX_DECODED_BYTES = 2 ** 31 - 1;
+const MAX_DECODED_BYTES = 2 ** 31 - 1;
 
 const SLAB_BYTES = 2 ** 18;
+const FILTERS = ['NONE', 'OCTAHEDRAL', 'QUATERNION', 'EXPONENTIAL', 'COLOR'];
+
+export function checkDecodedSize(bytes: number): number {
+  if (bytes <= MAX_DECODED_BYTES) return bytes;
+  throw new DrawlessError('limit', `it decodes to ${bytes.toLocaleString('en')} bytes, and the limit is 2 GiB`);
+}
 
 function compressionOf(view: GLTF.IBufferView): MeshoptView | undefined {
   return extension(view, 'EXT_meshopt_compression') ?? extension(view, 'KHR_meshopt_compression');
@@ -48,7 +55,13 @@ function rangeOf({ byteOffset = 0, byteLength }: ByteRange) {
  * Reads the file's buffers, and returns a function that gives a buffer view's bytes, decompressed. A GLB's binary chunk
  * is the next `binaryBytes` of `input`.
  */
-export async function openBuffers(json: Json, input: Input, binaryBytes: number | undefined, openUri: OpenUri) {
+export async function openBuffers(
+  json: Json,
+  input: Input,
+  binaryBytes: number | undefined,
+  openUri: OpenUri,
+  allowance: Allowance,
+) {
   const views = (json.bufferViews ?? []).map((_, index) => entry(json.bufferViews, index, 'buffer view'));
   const ranges = new Map<number, { start: number; end: number }[]>();
   for (const [index, view] of views.entries()) {
@@ -72,6 +85,7 @@ export async function openBuffers(json: Json, input: Input, binaryBytes: number 
         throw broken(`it is cut short: its binary chunk has ${buffer.length} of ${binaryBytes} bytes`);
     }),
   );
+  for (const { length } of buffers.values()) allowance.earn(length);
   const decoder = views.some(compressionOf) ? (await import('meshoptimizer/decoder')).MeshoptDecoder : undefined;
   await decoder?.ready;
 
@@ -85,8 +99,16 @@ export async function openBuffers(json: Json, input: Input, binaryBytes: number 
   const allocate = slabAllocator();
   const decompress = (view: MeshoptView) => {
     const stride = checkInteger('byteStride', view.byteStride, 1, 256);
-    const bytes = allocate(checkInteger('count', view.count, 0, Math.floor(MAX_DECODED_BYTES / stride)) * stride);
-    decoder?.decodeGltfBuffer(bytes, view.count, stride, slice(view), view.mode, view.filter);
+    const size = checkDecodedSize(checkInteger('count', view.count, 0) * stride);
+    const mode = checkChoice('mode', view.mode, ['ATTRIBUTES', 'TRIANGLES', 'INDICES']);
+    const filter = checkChoice('filter', view.filter ?? 'NONE', FILTERS);
+    // The decoder takes these for granted.
+    const fits = mode === 'ATTRIBUTES' ? stride % 4 === 0 : stride === 2 || stride === 4;
+    if (!fits || (mode === 'TRIANGLES' && view.count % 3 > 0))
+      throw broken(`${view.count} values of ${stride} bytes cannot be compressed as ${mode}`);
+    allowance.spend(size);
+    const bytes = allocate(size);
+    decoder?.decodeGltfBuffer(bytes, view.count, stride, slice(view), mode, filter);
     return bytes;
   };
 

@@ -1,4 +1,5 @@
 import createDecoder, { type DracoModule } from 'draco3dgltf/draco_decoder_gltf_nodejs.js';
+import { DrawlessError } from '../../errors.js';
 
 import type { MeshSource, VertexArray } from '../model-data.js';
 import { readWasm } from '../wasm.js';
@@ -49,8 +50,12 @@ export async function decodeDraco({
       data[name as VertexArray] = toFloats(new Type(values), format);
     }
     return data;
+  } catch (error) {
+    if (error instanceof DrawlessError) throw error;
+    // A decoder that has aborted cannot be used again.
+    loading = undefined;
+    throw broken('its Draco data is broken, or too large to decode');
   } finally {
-    draco.destroy(mesh);
-    draco.destroy(decoder);
+    if (loading) for (const object of [mesh, decoder]) draco.destroy(object);
   }
 }

@@ -21,7 +21,9 @@ export async function readImages(
     const label = `image ${index}`;
     if (uri === undefined) {
       if (bufferView === undefined) throw broken(`${label} has neither a uri nor a bufferView`);
-      return { label, bytes: new Uint8Array(accessors.bytesOf(bufferView)) };
+      const bytes = accessors.bytesOf(bufferView);
+      within(label, () => accessors.allowance.spend(bytes.length));
+      return { label, bytes: new Uint8Array(bytes) };
     }
     const reading = openUri(uri).then((file) => file.rest());
     if (uri.startsWith('data:')) return { label, bytes: await reading };

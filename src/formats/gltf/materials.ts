@@ -43,6 +43,7 @@ export class TextureList {
   readonly textures: ModelData['textures'] = [];
   /** The file's index of each image that is used. */
   readonly images: number[] = [];
+  private readonly placeByImage = new Map<number, number>();
   private readonly indexByKey = new Map<string, number>();
 
   constructor(private readonly json: Json) {}
@@ -68,8 +69,9 @@ export class TextureList {
     const options = { ...sampling, colorSpace: isLinear ? 'linear' : 'srgb' } as const;
     const key = keyOf(options.colorSpace);
     if (!this.indexByKey.has(key)) {
-      if (!this.images.includes(source)) this.images.push(source);
-      this.indexByKey.set(key, this.textures.push({ image: this.images.indexOf(source), options }) - 1);
+      const image = this.placeByImage.get(source) ?? this.images.push(source) - 1;
+      this.placeByImage.set(source, image);
+      this.indexByKey.set(key, this.textures.push({ image, options }) - 1);
     }
     return this.indexByKey.get(key);
   }

@@ -1,6 +1,6 @@
 import type { GLTF } from '@gltf-transform/core';
 import { mat4d, quatd, vec3d } from 'wgpu-matrix';
-import { messageOf, within } from '../../errors.js';
+import { DrawlessError, messageOf, within } from '../../errors.js';
 import { toMatrix } from '../../geometry/transform.js';
 import { emptyNodes, type ModelData, type SkinData } from '../model-data.js';
 import type { Accessors } from './accessors.js';
@@ -9,6 +9,9 @@ import { readCamera } from './cameras.js';
 import { broken, entry, extension, type Json, list } from './document.js';
 import { readLight } from './lights.js';
 import { readSkin } from './skins.js';
+
+export const INSTANCE_BYTES = 64;
+const MAX_DEPTH = 2 ** 16;
 
 /** Flattens one of the file's scenes. `shapeOf` gives the index of what a node with a mesh draws. */
 export function readNodes(
@@ -21,17 +24,18 @@ export function readNodes(
   const order = [...rootsOf(json, scene)];
   const parents = order.map(() => -1);
   const placeOf = new Map<number, number>();
+  const depths: number[] = [];
   for (const [at, index] of order.entries()) {
-    if (placeOf.has(index)) throw broken(`node ${index} has two parents, or is its own ancestor`);
+    if (placeOf.has(index)) throw broken(`node ${index} has two parents, or is listed twice`);
+    depths[at] = (depths[parents[at]] ?? 0) + 1;
+    if (depths[at] > MAX_DEPTH)
+      throw new DrawlessError('limit', `node ${index}: more than ${MAX_DEPTH} nodes are inside one another`);
     placeOf.set(index, at);
     for (const child of list(entry(json.nodes, index, 'node').children, `node ${index}'s children`)) {
       order.push(child);
       parents.push(at);
     }
   }
-
-  if (!json.scenes?.length && order.length < (json.nodes?.length ?? 0))
-    throw broken('some nodes are their own ancestors');
 
   const data = emptyNodes(parents);
   const nodes = order.map((index) => entry(json.nodes, index, 'node'));
@@ -53,7 +57,7 @@ export function readNodes(
       const { matrix, translation: position, rotation, scale } = node;
       toMatrix({ matrix, position, rotation, scale }, data.matrices.subarray(at * 16, at * 16 + 16));
       if (hidden[at]) return;
-      const copies = readCopies(node, accessors);
+      const copies = readCopies(node, accessors, json.meshes?.[node.mesh ?? -1]?.primitives?.length ?? 0);
       if (copies) data.copies.set(at, copies);
       const light = readLight(json, node);
       if (light) data.lights.set(at, light);
@@ -106,11 +110,13 @@ function rootsOf(json: Json, scene: number | undefined): number[] {
   return [...(json.nodes?.keys() ?? [])].filter((index) => !children.has(index));
 }
 
-function readCopies(node: GLTF.INode, accessors: Accessors): Float64Array | undefined {
+function readCopies(node: GLTF.INode, accessors: Accessors, parts: number): Float64Array | undefined {
   const { attributes } = extension<{ attributes?: Record<string, number> }>(node, 'EXT_mesh_gpu_instancing') ?? {};
   const first = attributes ? Object.values(attributes)[0] : undefined;
   if (!attributes || first === undefined) return undefined;
   const { count } = accessors.describe(first, ['SCALAR', 'VEC2', 'VEC3', 'VEC4']);
+  // A matrix of doubles, and an instance of each part.
+  accessors.allowance.spend(count * (128 + parts * INSTANCE_BYTES));
   const [position, rotation, scale] = (['TRANSLATION', 'ROTATION', 'SCALE'] as const).map((name) => {
     if (attributes[name] === undefined) return undefined;
     const width = name === 'ROTATION' ? 4 : 3;

@@ -3,6 +3,7 @@ import { checkInteger, checkNumbers } from '../../check.js';
 import { type MeshSource, SKIN_SETS, type VertexArray } from '../model-data.js';
 import type { Accessors, AccessorType, Indices } from './accessors.js';
 import { broken, extension } from './document.js';
+import { dracoCounts } from './draco-counts.js';
 
 const TRIANGLES = 4;
 const MORPHED = { positions: 'POSITION', normals: 'NORMAL', tangents: 'TANGENT' } as const;
@@ -90,7 +91,17 @@ export function readPrimitive(
     source.data.indices = indices;
     if (indices.length < vertexCount) keepUsedVertices(source, indices, vertexCount);
   }
+  accessors.allowance.spend(bytesFor(source, vertexCount));
   return source;
+}
+
+/** What a mesh takes once it is decoded. Each has copies of its own, however many share an accessor. */
+function bytesFor({ data, draco, targets = [], jointCount = 0 }: MeshSource, vertexCount: number): number {
+  const { faces = 0, points = 0 } = draco ? dracoCounts(draco.bytes) : {};
+  const numbers = Object.values(data).reduce((sum, array) => sum + array.length, 0);
+  const vertices = data.positions ? data.positions.length / 3 : vertexCount;
+  const decoded = draco ? draco.bytes.length + faces * 12 + points * 16 * Object.keys(draco.attributes).length : 0;
+  return numbers * 4 + decoded + targets.length * vertices * 16 + (targets.length + jointCount) * 32;
 }
 
 function morphOffsets(accessors: Accessors, targets: Record<string, number>[], weights: number[], vertices: number) {
@@ -99,6 +110,7 @@ function morphOffsets(accessors: Accessors, targets: Record<string, number>[], w
     for (const [name, semantic] of Object.entries(MORPHED) as [keyof typeof MORPHED, string][]) {
       if (!weights[i] || target[semantic] === undefined) continue;
       const deltas = checkNumbers(`morph target ${i}`, accessors.floats(target[semantic], 'VEC3'), vertices * 3);
+      accessors.allowance.spend(deltas.byteLength);
       offsets[name] ??= new Float32Array(deltas.length);
       for (let at = 0; at < deltas.length; at++) offsets[name][at] += deltas[at] * weights[i];
     }

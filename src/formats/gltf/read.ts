@@ -1,26 +1,33 @@
 import type { GLTF } from '@gltf-transform/core';
 import { within } from '../../errors.js';
+import { Allowance } from '../allowance.js';
 import type { Input, OpenUri } from '../input.js';
 import type { MaterialData, MeshSink, ModelData, PartData } from '../model-data.js';
 import { Accessors } from './accessors.js';
 import { targetCountOf } from './animations.js';
 import { openBuffers } from './buffers.js';
+import { checkStructure } from './check.js';
 import { openContainer } from './container.js';
 import { broken, checkCompatibility, entry, extension, type Json, list } from './document.js';
 import { drawsAnything } from './finish-mesh.js';
 import { readImages } from './images.js';
 import { chooseUvSets, readMaterial, TextureList, uvSetsReadBy } from './materials.js';
-import { readNodes } from './nodes.js';
+import { INSTANCE_BYTES, readNodes } from './nodes.js';
 import { attributesFor, type Pose, readPrimitive } from './primitives.js';
 import { readMappings, readVariantNames } from './variants.js';
+
+/** About what any mesh takes, however small. */
+const PRIMITIVE_BYTES = 1024;
 
 /** Reads one scene of a glTF or GLB file, and only what that scene uses. */
 export async function readGltf(input: Input, openUri: OpenUri, sink: MeshSink, scene?: number): Promise<ModelData> {
   const { json, binaryBytes } = await openContainer(input);
   checkCompatibility(json);
+  checkStructure(json);
+  const allowance = new Allowance(input.position);
   const extensions = list(json.extensionsUsed, 'extensionsUsed');
   const warnings: string[] = [];
-  const accessors = new Accessors(json, await openBuffers(json, input, binaryBytes, openUri));
+  const accessors = new Accessors(json, await openBuffers(json, input, binaryBytes, openUri, allowance), allowance);
   const parts = new PartReader(json, accessors, sink);
   const { nodes, animations } = readNodes(
     json,
@@ -94,11 +101,14 @@ class PartReader {
       });
       this.shapeByKey.set(key, this.shapes.push(parts) - 1);
     }
-    return this.shapeByKey.get(key) as number;
+    const shape = this.shapeByKey.get(key) as number;
+    within(`mesh ${node.mesh}`, () => this.accessors.allowance.spend(this.shapes[shape].length * INSTANCE_BYTES));
+    return shape;
   }
 
   /** None for a primitive with nothing to draw. */
   private readPart(primitive: GLTF.IMeshPrimitive, label: string, pose: Pose): PartData | undefined {
+    this.accessors.allowance.spend(PRIMITIVE_BYTES);
     if (!primitive.attributes) throw broken('it has no attributes');
     if (primitive.attributes.POSITION === undefined) return undefined;
     const { count } = entry(this.json.accessors, primitive.indices ?? primitive.attributes.POSITION, 'accessor');

@@ -1,5 +1,7 @@
 // Radiance's picture format: Greg Ward, "Real Pixels", Graphics Gems II.
+
 import { DrawlessError } from '../../errors.js';
+import { Allowance } from '../allowance.js';
 import { checkSize, type RadianceImage, truncated } from './image.js';
 
 const MAX_HEADER_BYTES = 65536;
@@ -22,6 +24,7 @@ export function readRgbe(bytes: Uint8Array): RadianceImage {
   const first = Math.max(-lineStep, 0) * (outer.count - 1) + Math.max(-texelStep, 0) * (inner.count - 1);
   const scales = Float64Array.from({ length: 256 }, (_, power) => (power ? 2 ** (power - 136) / exposure : 0));
 
+  new Allowance(bytes.length).spend(width * height * 12);
   const data = new Float32Array(width * height * 3);
   const line = new Uint8Array(inner.count * 4);
   for (let index = 0, at = start; index < outer.count; index++) {

@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { setImmediate } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
+import { MAX_IMAGE_TEXELS } from '../../formats/images.js';
 import type { Platform } from '../platform.js';
 import { fetchRanges } from '../ranges.js';
 import { openAdapter } from './adapter.js';
@@ -22,7 +23,9 @@ export const platform: Platform = {
 
   async decodeImage(bytes) {
     const { default: sharp } = await import('sharp');
-    const image = sharp(bytes, { ignoreIcc: true, failOn: 'error' }).toColourspace('srgb').ensureAlpha();
+    const image = sharp(bytes, { ignoreIcc: true, failOn: 'error', limitInputPixels: MAX_IMAGE_TEXELS })
+      .toColourspace('srgb')
+      .ensureAlpha();
     const { data, info } = await image.raw().toBuffer({ resolveWithObject: true });
     return { width: info.width, height: info.height, data };
   },
