@@ -43,10 +43,18 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** Control codes, which a terminal would obey, and those that turn or break a line. */
+export const UNPRINTABLE = /(?!\n)[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu;
+
+/** For text that has names from files in it. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, '\ufffd');
+}
+
 /** Puts `place` before an error's message. An error from elsewhere gets the code `fallback`. */
 export function locate(place: string, error: unknown, fallback: ErrorCode): DrawlessError {
   const code = error instanceof DrawlessError ? error.code : fallback;
-  return new DrawlessError(code, `${place}: ${messageOf(error)}`, { cause: error });
+  return new DrawlessError(code, printable(`${place}: ${messageOf(error)}`), { cause: error });
 }
 
 /** Like `locate`, for what a file holds: there, a bad value is the file's fault and not the caller's. */

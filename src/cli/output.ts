@@ -1,14 +1,11 @@
 // Dawn and the drivers write to standard output and error on their own. So commands run in a child process whose own
 // two are kept apart, and which prints through two more descriptors.
+
 import { writeSync } from 'node:fs';
+import { printable, UNPRINTABLE } from '../errors.js';
 
 export const CHILD_STDOUT = 3;
 export const CHILD_STDERR = 4;
-
-/** Names from files can hold control codes, which a terminal would obey. */
-function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n]/gu, '\ufffd');
-}
 
 function write(descriptor: number, text: string, lead = ''): void {
   try {
@@ -40,7 +37,7 @@ export function notify(message: string): void {
 export function report(facts: Record<string, unknown>, json: boolean | undefined): void {
   if (json) {
     const escaped = JSON.stringify(facts).replace(
-      /\p{Cc}/gu,
+      UNPRINTABLE,
       (code) => `\\u${code.charCodeAt(0).toString(16).padStart(4, '0')}`,
     );
     print(`${escaped}\n`);

@@ -122,18 +122,31 @@ export function serveTasks(open: OpenFile, post: (reply: Reply, transfer: ArrayB
   return async (message: Request | Answer) => {
     if ('answer' in message) return waiting.get(message.answer)?.(message);
     const { task, input } = message;
+    // A task that fails can leave reads under way. The next task's listener must not hear of those.
+    let isOver = false;
     try {
+      const askNow = (wanted: Question | Wait) =>
+        isOver ? Promise.reject(new Error('its task has ended')) : ask(wanted);
       const tell = (news: News) =>
+        isOver ||
         post(
           { news },
           Object.values(news)
             .filter(isBundle)
             .map(({ buffer }) => buffer),
         );
-      const result = await tasks[task](input as never, { open, gunzip, ask, tell, wait: () => ask({ waits: true }) });
+      const result = await tasks[task](input as never, {
+        open,
+        gunzip,
+        ask: askNow,
+        tell,
+        wait: () => askNow({ waits: true }),
+      });
       post({ result }, isBundle(result) ? [result.buffer] : [...largeBuffers(result, new Set())]);
     } catch (error) {
       post(toFailure(error), []);
+    } finally {
+      isOver = true;
     }
   };
 }

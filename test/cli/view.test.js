@@ -5,7 +5,7 @@ import { request } from 'node:http';
 import { dirname } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { quadGltf, useFolder } from '../support/gltf.js';
+import { glbOf, quadGltf, useFolder } from '../support/gltf.js';
 import { useViewCommand } from '../support/view.js';
 
 const write = useFolder();
@@ -21,13 +21,6 @@ async function get({ url }, path, options) {
 }
 
 const getReference = (server, reference) => get(server, new URL(reference, modelUrl(server)).pathname);
-
-function glbOf(json, binaryBytes = 0) {
-  const description = Buffer.from(JSON.stringify(json));
-  const words = (...values) => Buffer.from(Uint32Array.from(values).buffer);
-  const header = words(0x46546c67, 2, 28 + description.length + binaryBytes, description.length, 0x4e4f534a);
-  return Buffer.concat([header, description, words(binaryBytes, 0x004e4942)]);
-}
 
 test("an OBJ's libraries and textures are served, in any case, and nothing else", async () => {
   write('obj/lib/a b.mtl', 'newmtl m\nmap_Kd maps\\WOOD.PNG\nnorm C:\\art\\bumps.png\nmap_Ke ../../hidden.png\n');

@@ -55,6 +55,10 @@ onBothDevices((gpu) => {
       expect(middleOf(await gpu.shoot(view))).toEqual(GREEN);
       view.setCamera(AHEAD);
       expect(await steadyStats(view)).toMatchObject({ objects: 1 });
+      wall.setState({ visible: false });
+      expect(middleOf(await gpu.shoot(view))).toEqual(GREEN);
+      wall.setState({ visible: true });
+      expect(await steadyStats(view)).toMatchObject({ objects: 1 });
       wall.remove();
       expect(middleOf(await gpu.shoot(view))).toEqual(GREEN);
     },

@@ -113,6 +113,21 @@ onBothDevices((gpu) => {
     }
   });
 
+  test.each(RASTERS)('%s draws all of a floor that passes under the camera', async (raster) => {
+    const { scene, view } = gpu.stage({ raster, camera: { eye: [0, 0.1, 0], target: [0, 0.1, -1] } });
+    for (const cells of [1, 20]) {
+      const mesh = scene.createMesh(grid(cells, (x, y) => [x * 100, 0, y * -100]));
+      const floor = scene.add({ mesh, material: flat(scene, GREEN) });
+      expect(
+        countDifferent(
+          await gpu.shoot(view),
+          image(96, 64, (_, y) => (y < 32 ? EMPTY : GREEN)),
+        ),
+      ).toBe(0);
+      floor.remove();
+    }
+  });
+
   test('large triangles are whole when the list that shares them out is full', async () => {
     const { scene, view } = gpu.stage({ width: 64, height: 64, raster: 'compute', cull: false, camera: FACING_QUAD });
     // Each triangle takes sixteen shares, of 65,536.
@@ -140,6 +155,9 @@ onBothDevices((gpu) => {
         expect(countPixels(plain)).toBeGreaterThan(500);
         expect(countDifferent(await gpu.shoot(view), plain, 1)).toBe(0);
         node.remove();
+        const mirrored = scene.add({ mesh: scene.createMesh(data), material, scale: [-1, 1, 1] });
+        expect(countDifferent(await gpu.shoot(view), plain, 1)).toBe(0);
+        mirrored.remove();
       }
     }
   });

@@ -80,3 +80,11 @@ export async function compressedQuad(kind) {
   if (compression) document.createExtension(compression).setRequired(true);
   return io.writeBinary(document);
 }
+
+/** A GLB as far as the start of its binary chunk. */
+export function glbOf(json, binaryBytes = 0) {
+  const description = Buffer.from(JSON.stringify(json));
+  const words = (...values) => Buffer.from(Uint32Array.from(values).buffer);
+  const header = words(0x46546c67, 2, 28 + description.length + binaryBytes, description.length, 0x4e4f534a);
+  return Buffer.concat([header, description, words(binaryBytes, 0x004e4942)]);
+}

@@ -1,5 +1,5 @@
 import { readSync } from 'node:fs';
-import { access, open as openHandle, readdir, realpath } from 'node:fs/promises';
+import { access, open as openHandle, readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { DrawlessError, messageOf } from '../../errors.js';
@@ -31,8 +31,8 @@ export function fileRanges(url: URL): ReadRange {
   return async (offset, length) => {
     const file = await openHandle(url).catch(fail);
     try {
-      const bytes = new Uint8Array(length);
-      const { bytesRead } = await file.read(bytes, 0, length, offset).catch(fail);
+      const bytes = new Uint8Array(Math.min(length, Math.max((await file.stat()).size - offset, 0)));
+      const { bytesRead } = await file.read(bytes, 0, bytes.length, offset).catch(fail);
       return bytes.subarray(0, bytesRead);
     } finally {
       await file.close();
@@ -46,6 +46,9 @@ export async function open(url: URL, options: ReadOptions = {}): Promise<ByteStr
   if (url.protocol !== 'file:') return openUrl(url, options, model && ((_, init) => fetchFor(model, url, init)));
   const found = anyCase ? await inAnyCase(url) : url;
   if (model && found.href !== url.href) await checkReference(model, found);
+  // To open a pipe can wait for ever, and a device need not end.
+  const kind = model && (await stat(found).catch(fail));
+  if (kind && !kind.isFile() && !kind.isDirectory()) fail('it is a pipe or a device, not a file');
   const file = await openHandle(found).catch(fail);
   const stats = await file.stat();
   // A pipe has no size.
@@ -71,17 +74,18 @@ export async function open(url: URL, options: ReadOptions = {}): Promise<ByteStr
 
 export const read = readWholeWith(open);
 
+function exists(path: string): Promise<boolean> {
+  return access(path).then(
+    () => true,
+    () => false,
+  );
+}
+
 /** The file itself if it exists, or else the only one whose path differs just in case. */
 export async function inAnyCase(url: URL): Promise<URL> {
   const keyOf = (name: string) => name.normalize().toLowerCase();
   const find = async (path: string): Promise<string | undefined> => {
-    if (
-      await access(path).then(
-        () => true,
-        () => false,
-      )
-    )
-      return path;
+    if (await exists(path)) return path;
     const folder = dirname(path) === path ? undefined : await find(dirname(path));
     const names = folder ? await readdir(folder).catch(() => []) : [];
     const alike = names.filter((name) => keyOf(name) === keyOf(basename(path)));
@@ -115,7 +119,10 @@ export async function checkReference(model: URL, url: URL): Promise<void> {
 async function isInside(folder: URL, file: URL): Promise<boolean> {
   const paths = [fileURLToPath(folder), fileURLToPath(file)];
   // Links are followed. A file that does not exist is judged by its name, and then fails to be read.
-  const [base, target] = await Promise.all(paths.map((path) => realpath(path))).catch(() => paths);
+  const real = await Promise.all(paths.map((path) => realpath(path))).catch(() => undefined);
+  // Links can lead to a file by a path that is too long to resolve.
+  if (!real && (await exists(paths[1]))) return false;
+  const [base, target] = real ?? paths;
   const path = relative(base, target);
   return path.split(sep)[0] !== '..' && !isAbsolute(path);
 }
