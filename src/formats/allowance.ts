@@ -1,7 +1,7 @@
 import { DrawlessError } from '../errors.js';
 
 const FREE_BYTES = 2 ** 26;
-/** About the most that deflate reaches. Real models stay under a tenth of it. */
+/** About the most that deflate reaches. */
 const BYTES_PER_BYTE = 1024;
 
 /** Bounds what a file may grow to by its size, whether through compression or through using one thing many times. */

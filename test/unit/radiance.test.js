@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { DataTexture, FloatType, HalfFloatType, RGBAFormat } from 'three';
 import { EXRExporter, NO_COMPRESSION, ZIP_COMPRESSION } from 'three/addons/exporters/EXRExporter.js';
 import { HDRLoader } from 'three/addons/loaders/HDRLoader.js';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { readRadiance } from '../../src/formats/radiance.ts';
 import { ASSETS, hasAssets, needingAssets } from '../support/assets.js';
 
@@ -100,6 +100,34 @@ describe('.exr', () => {
     turned.writeUInt32LE(top, table + 8);
     turned[attributeAt(turned, 'lineOrder', 'lineOrder')] = 1;
     expect([...(await readRadiance(turned)).data]).toEqual(expected);
+  });
+
+  test('tiles are read, without their smaller levels or an attribute that is not known', async () => {
+    const ints = (...values) => Buffer.from(Int32Array.from(values).buffer);
+    const attribute = (name, type, ...parts) => [`${name}\0${type}\0`, ints(Buffer.concat(parts).length), ...parts];
+    const header = hdr(
+      'v/1\x01\x02\x02\0\0',
+      Buffer.concat(
+        [
+          attribute('channels', 'chlist', Buffer.from('Y\0'), ints(2, 0, 1, 1), Buffer.of(0)),
+          attribute('compression', 'compression', Buffer.of(0)),
+          attribute('dataWindow', 'box2i', ints(0, 0, 2, 0)),
+          attribute('tiles', 'tiledesc', ints(2, 2), Buffer.of(1)),
+          attribute('note', 'unheard-of', ints(7)),
+          '\0',
+        ]
+          .flat()
+          .map((part) => Buffer.from(part)),
+      ),
+    );
+    const tile = (x, level, ...texels) =>
+      hdr(ints(x, 0, level, level, texels.length * 4), Float32Array.from(texels).buffer);
+    const start = header.length + 24;
+    const table = ints(start + 24, 0, start, 0, start + 52, 0);
+    const file = Buffer.concat([header, table, tile(1, 0, 3), tile(0, 0, 1, 2), tile(0, 1, 9)]);
+    const warn = vi.spyOn(console, 'warn');
+    expect([redsOf(await readRadiance(file)), warn.mock.calls]).toEqual([[1, 2, 3], []]);
+    warn.mockRestore();
   });
 
   test('negative and NaN texels become 0, and infinite ones finite', async () => {

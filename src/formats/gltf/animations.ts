@@ -56,9 +56,9 @@ export function readAnimations(
   return list(json.animations, 'animations').map((_, index) => {
     const animation = entry(json.animations, index, 'animation');
     const problems: string[] = [];
-    const channels = list(animation.channels, `animation ${index}'s channels`).flatMap((channel, i) => {
+    const channels = list(animation.channels, `animation ${index}'s channels`).flatMap((_, i) => {
       try {
-        return readChannel(animation, channel);
+        return readChannel(animation, entry(animation.channels, i, 'channel'));
       } catch (error) {
         problems.push(`channel ${i}: ${messageOf(error)}`);
         return [];
