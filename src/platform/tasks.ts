@@ -1,5 +1,4 @@
 // What workers do, and the messages that ask for it.
-import { DrawlessError, type ErrorCode, messageOf } from '../errors.js';
 import { checkPage } from '../formats/baked/clusters.js';
 import { type Extent, type Gunzip, openChunk } from '../formats/baked/container.js';
 import { readDirectory } from '../formats/baked/directory.js';
