@@ -9,8 +9,6 @@ import { countDifferent, countPixels } from '../support/pictures.js';
 
 const { CHURN_SEEDS = TOO_SLOW ? 1 : 2, CHURN_STEPS = TOO_SLOW ? 200 : 1000, CHURN_FRAMES = 400 } = process.env;
 const STEPS_PER_CHECK = 50;
-/** Direct draws have a vertex shader of their own, which now and then rounds a corner the other way. */
-const ROUNDED = 1;
 const LONG = { timeout: 2 ** 30 };
 const gpu = useRenderer();
 
@@ -71,8 +69,7 @@ test.each(Array.from({ length: CHURN_SEEDS }, (_, i) => i + 1))(
         const picture = await gpu.shoot(each);
         const unculled = await gpu.shoot(fresh.view, { encode: 'gpu', raster, cull: false });
         expect(countDifferent(picture, unculled), `step ${done}, ${raster}`).toBe(0);
-        if (raster === 'hardware')
-          expect(countDifferent(picture, expected), `step ${done}`).toBeLessThanOrEqual(ROUNDED);
+        if (raster === 'hardware') expect(countDifferent(picture, expected), `step ${done}`).toBe(0);
       }
       covered += countPixels(expected) / (width * height);
       fresh.scene.dispose();

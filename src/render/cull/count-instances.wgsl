@@ -45,10 +45,12 @@ fn countInstance(index: u32, measureCell: bool) -> u32 {
   let instance = loadInstance(index * QUADS_OF_INSTANCE);
   if (instance.mesh == 0u) { return 0u; }
   let placed = place(instance, index);
-  if (isNothing(placed) && view.objectDraws == 0u) { return 0u; }
-  if (measureCell) { widenCell(placed.box); }
+  // Under CPU encoding even what is nothing has its slots, but it is not measured.
+  let isSomething = !isNothing(placed);
+  if (!isSomething && view.objectDraws == 0u) { return 0u; }
+  if (isSomething && measureCell) { widenCell(placed.box); }
   let footprint = footprintOf(placed.box, view.clipFromRelative);
-  if (footprint.inView && view.perspective == 0.0) { widenDepthRange(footprint); }
+  if (isSomething && footprint.inView && view.perspective == 0.0) { widenDepthRange(footprint); }
   if ((!footprint.inView || placed.isCutAway) && view.culling != 0u) { return 0u; }
   if ((placed.box.state & view.drawnStates.x) != view.drawnStates.y) { return 0u; }
   let word = IN_VIEW | pickLevels(placed);
