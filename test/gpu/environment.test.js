@@ -184,11 +184,15 @@ test('an environment outlives an aborted first frame and its handle, until it is
   await renderer.finished();
   const { gpuBytes } = renderer.stats;
   const next = scene.createEnvironment(even([0, 3, 0]));
-  expect(renderer.stats.gpuBytes).toBeGreaterThan(gpuBytes + 2 ** 20);
   scene.setLighting({ environment: next });
   expectColor(middleOf(await shoot()), [0, 3, 0], 0.01);
   await renderer.finished();
   expect(renderer.stats.gpuBytes).toBeLessThan(gpuBytes + 2 ** 20);
+
+  scene.setLighting({ environment: scene.createEnvironment(even([0, 0, 3])) });
+  await shoot();
+  await renderer.finished();
+  expect(renderer.stats.gpuBytes, 'while the handle of the last lives').toBeGreaterThan(gpuBytes + 2 ** 20);
 });
 
 describe('bloom', () => {
