@@ -74,9 +74,13 @@ function need(part: string, isSound: boolean): void {
 export function checkModel(model: BakedModel, bytes: number): BakedModel {
   const { shapes, meshCount, materials, textures, images } = model;
   checkNodes(model, new Allowance(bytes));
-  const parts = shapes.flat();
-  const worn = parts.flatMap(({ material, variants = [] }) => [material, ...variants.values()]);
-  need('parts', parts.every(({ mesh }) => mesh < meshCount) && worn.every((material) => material in materials));
+  const isMaterial = (index: number) => index < materials.length;
+  for (const parts of shapes)
+    for (const { mesh, material, variants } of parts)
+      need(
+        'parts',
+        mesh < meshCount && isMaterial(material) && (!variants || [...variants.values()].every(isMaterial)),
+      );
   const isUsable = (use?: { texture: number }) => !use || use.texture in textures;
   need(
     'materials',
@@ -91,16 +95,24 @@ export function checkModel(model: BakedModel, bytes: number): BakedModel {
   return model;
 }
 
+/** `every` would box each number, and a first picture waits for this. */
+function areMatrices(numbers: Float64Array): boolean {
+  let finite = 0;
+  while (finite < numbers.length && Number.isFinite(numbers[finite])) finite++;
+  return finite === numbers.length && finite % 16 === 0;
+}
+
 function checkNodes({ nodes, shapes, animations }: BakedModel, allowance: Allowance): void {
   const { parents, matrices, shapeIndices, copies, skins, lights, cameras, rests } = nodes;
   const isNode = (node: number) => node < parents.length;
-  const areMatrices = (numbers: Float64Array) => numbers.length % 16 === 0 && numbers.every(Number.isFinite);
   const isPlaced = matrices.length === parents.length * 16 && areMatrices(matrices);
   const isTree = parents.every((parent, node) => parent >= -1 && parent < node && shapeIndices[node] < shapes.length);
   const hasOwners = [copies, skins, lights, cameras, rests].every((map) => [...map.keys()].every(isNode));
   need('nodes', isPlaced && isTree && hasOwners && shapeIndices.length === parents.length);
-  for (const [node, shape] of shapeIndices.entries())
-    allowance.spend((shapes[shape]?.length ?? 0) * (copies.get(node)?.length ?? 16) * 4);
+  for (let node = 0; node < shapeIndices.length; node++) {
+    const shape = shapeIndices[node];
+    if (shape >= 0) allowance.spend(shapes[shape].length * (copies.get(node)?.length ?? 16) * 4);
+  }
   need('copies', [...copies.values()].every(areMatrices));
   need(
     'skins',
@@ -127,8 +139,9 @@ function checkPages({ pages, meshes: table, meshCount }: BakedModel): void {
     const [, , size] = checkExtent(extent);
     need('pages', pieces.length > 0 && pieces.length % Piece.words === 0 && quadsOf(pieces) * 8 <= size);
     for (let row = 0; row < pieces.length; row += Piece.words) {
-      const [mesh, clusters, quads] = [Piece.mesh, Piece.clusters, Piece.quads].map((field) => pieces[row + field]);
-      need('pages', mesh < meshCount && clusters > 0 && clusters < quads);
+      const mesh = pieces[row + Piece.mesh];
+      const clusters = pieces[row + Piece.clusters];
+      need('pages', mesh < meshCount && clusters > 0 && clusters < pieces[row + Piece.quads]);
       missing[mesh] -= clusters;
     }
   }

@@ -68,6 +68,7 @@ export function toTable(meshes: readonly FirstMesh[]): MeshTable {
 export function fromTable({ rows, words, origins, deformations }: MeshTable): FirstMesh[] {
   const floats = new Float32Array(rows.buffer, rows.byteOffset, rows.length);
   const vector = (at: number): Vec3 => [floats[at], floats[at + 1], floats[at + 2]];
+  const sphere = (at: number) => [floats[at], floats[at + 1], floats[at + 2], floats[at + 3]];
   const counts = (at: number) => ({ clusters: rows[at], runs: rows[at + 1], triangles: rows[at + 2] });
   const meshes: FirstMesh[] = [];
   for (let row = 0, end = 0; row < rows.length; row += Row.words) {
@@ -78,7 +79,7 @@ export function fromTable({ rows, words, origins, deformations }: MeshTable): Fi
       radius: floats[row + Row.at.radius],
       topology: TOPOLOGIES[flags % CLOSED],
       closed: flags >= CLOSED,
-      lodSphere: [...vector(row + Row.at.lodSphere), floats[row + Row.at.lodSphere + 3]],
+      lodSphere: sphere(row + Row.at.lodSphere),
       full: counts(row + Row.at.full),
       all: counts(row + Row.at.top),
       levelCount: rows[row + Row.at.topLevels],
@@ -98,23 +99,27 @@ export function fromTable({ rows, words, origins, deformations }: MeshTable): Fi
   return meshes;
 }
 
+const hasNaN = (numbers: readonly number[]) => numbers.includes(Number.NaN);
+const endOf = (levels: Uint32Array, level: number) => levels.at(level * Level.words + Level.at.endCluster) ?? 0;
+const fitsClusters = ({ clusters, runs, triangles }: FirstMesh['packed']['summary']['all']) =>
+  Math.max(runs, triangles) <= clusters * MAX_CLUSTER_TRIANGLES;
+
 /** Views size their lists by a mesh's counts, so those must be ones that its clusters can have. */
 export function isSoundMesh({ packed: { summary, words }, pagedLevels, deformation }: FirstMesh): boolean {
   const { topology, center, extent, radius, lodSphere, full, all, levelCount } = summary;
   const own = words.subarray(0, levelCount * Level.words);
   const levels = pagedLevels ?? own;
-  const endOf = (list: Uint32Array, level: number) => list.at(level * Level.words + Level.at.endCluster) ?? 0;
   const { jointCount = 0, targetCount = 0, words: { length } = [] } = deformation ?? {};
   return (
     topology !== undefined &&
-    ![...center, ...extent, radius, ...lodSphere].some(Number.isNaN) &&
+    !(hasNaN(center) || hasNaN(extent) || hasNaN(lodSphere) || Number.isNaN(radius)) &&
     areLevels(own) &&
     areLevels(levels) &&
-    [own, levels].every((list) => endOf(list, levelCount - 1) === all.clusters) &&
+    endOf(own, levelCount - 1) === all.clusters &&
+    endOf(levels, levelCount - 1) === all.clusters &&
     full.clusters <= endOf(levels, -1) &&
-    [full, all].every(
-      ({ clusters, runs, triangles }) => Math.max(runs, triangles) <= clusters * MAX_CLUSTER_TRIANGLES,
-    ) &&
+    fitsClusters(full) &&
+    fitsClusters(all) &&
     areClusters(words.subarray(own.length), all.clusters) &&
     length % 4 === 0 &&
     length >= (jointCount + targetCount) * Reach.words
