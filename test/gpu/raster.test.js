@@ -114,16 +114,15 @@ onBothDevices((gpu) => {
   });
 
   test.each(RASTERS)('%s draws all of a floor that passes under the camera', async (raster) => {
-    const { scene, view } = gpu.stage({ raster, camera: { eye: [0, 0.1, 0], target: [0, 0.1, -1] } });
-    for (const cells of [1, 20]) {
+    const { scene, view } = gpu.stage({ raster });
+    const lowerHalf = image(96, 64, (_, y) => (y < 32 ? EMPTY : GREEN));
+    for (const cells of [1, 2, 20, 50]) {
       const mesh = scene.createMesh(grid(cells, (x, y) => [x * 100, 0, y * -100]));
       const floor = scene.add({ mesh, material: flat(scene, GREEN) });
-      expect(
-        countDifferent(
-          await gpu.shoot(view),
-          image(96, 64, (_, y) => (y < 32 ? EMPTY : GREEN)),
-        ),
-      ).toBe(0);
+      for (const height of [0.1, 0.2, 0.3]) {
+        view.setCamera({ eye: [0, height, 0], target: [0, height, -1] });
+        expect(countDifferent(await gpu.shoot(view), lowerHalf), `${cells} cells from ${height}`).toBe(0);
+      }
       floor.remove();
     }
   });

@@ -27,6 +27,7 @@ import writeIndicesSource from './write-indices.wgsl';
 export const ID_FORMAT = 'r32uint';
 export const DEPTH_FORMAT = 'depth32float';
 export const BINS = Array.from({ length: BIN_COUNT }, (_, bin) => bin);
+const OPAQUE_FEATURES = VERTEX_FEATURES | Feature.SOFTWARE;
 /** A variant is the scene's features, with the bin above them. */
 const BIN_SHIFT = FEATURE_BITS;
 const INDEXED_DRAW_BYTES = 20;
@@ -72,7 +73,7 @@ function defineRaster(output: Passes['output']): Pass & RenderProgram<BindingNam
       reads: [...triangleReads, 'lists', ...(isLayers ? (['visibility'] as const) : [])],
       writes: isLayers ? ['fragments'] : [],
       types: { fragments: 'array<atomic<u32>>' },
-      features: Feature.TEXTURES | Feature.MASKS | Feature.LAYERS | Feature.SECTIONS | VERTEX_FEATURES,
+      features: Feature.TEXTURES | Feature.MASKS | Feature.LAYERS | Feature.SECTIONS | OPAQUE_FEATURES,
       asking: askLater,
       hooks: NO_DISPLACEMENT,
       sources: [
@@ -117,7 +118,7 @@ export function binsOf({ output, features }: Passes): number[] {
 }
 
 export function binVariant(bin: number, features: number): number {
-  return (bin << BIN_SHIFT) | (features & (bin & State.MASKED ? hardwareRasters.ids.features : VERTEX_FEATURES));
+  return (bin << BIN_SHIFT) | (features & (bin & State.MASKED ? hardwareRasters.ids.features : OPAQUE_FEATURES));
 }
 
 export function binPipeline({ gpu, plan }: Drawing, bin: number): GPURenderPipeline {

@@ -13,12 +13,12 @@ struct MaskedCorner {
 
 struct Pulled { id: u32, triangle: Triangle, vertex: u32, position: vec4f }
 
-// SwiftShader projects vertices to 32-bit sixteenths of a pixel before it clips, and loses a triangle whose vertex is
-// so nearly level with the eye that they overflow. A rasteriser with a finer grid is some other one.
+// SwiftShader projects vertices before it clips, and loses parts of a triangle whose vertex is so nearly level with the
+// eye that it lands a million half pixels away, or 2,000 half views. A rasteriser with a finer grid is some other one.
 fn offEyePlane(clip: vec4f) -> vec4f {
-  let sixteenths = abs(clip.xy) * vec2f(view.size) * 8.0;
-  let leastW = max(sixteenths.x, sixteenths.y) / 0x1p30f;
-  if (view.snapStep == 1.0 || view.perspective == 0.0 || abs(clip.w) >= leastW) { return clip; }
+  let halfPixels = abs(clip.xy) * vec2f(max(view.size, vec2u(512u)));
+  let leastW = max(halfPixels.x, halfPixels.y) / 0x1p20f;
+  if (!WITH_SOFTWARE || view.snapStep == 1.0 || view.perspective == 0.0 || abs(clip.w) >= leastW) { return clip; }
   return vec4f(clip.xyz, select(-leastW, leastW, clip.w > 0.0));
 }
 
