@@ -80,10 +80,10 @@ test('Pool keeps what the frame uses and a set number of spares, for a while', (
 
 test('Shelves packs 64 whole pages into a layer, and gives it back', () => {
   const shelves = new Shelves();
-  const cells = Array.from({ length: 64 }, () => shelves.allocate(256, 256));
+  const cells = Array.from({ length: 64 }, () => shelves.allocate({ width: 256, height: 256 }));
   expect(new Set(cells.map(({ shelf, x }) => `${x} ${shelf.y}`)).size).toBe(64);
   expect(shelves.layerCount).toBe(1);
-  cells.push(shelves.allocate(3, 100));
+  cells.push(shelves.allocate({ width: 3, height: 100 }));
   expect(shelves.layerCount).toBe(2);
   for (const cell of cells) shelves.free(cell);
   expect(shelves.layerCount).toBe(0);
