@@ -1,6 +1,7 @@
 import { type BakedImage, toDifferences } from '../formats/baked/images.js';
 import { imageSize, isLossy } from '../formats/images.js';
 import { dropLostTextures } from '../formats/lost-textures.js';
+import { isOpaque } from '../formats/mix-images.js';
 import type { EncodedImage, ModelData, Pixels, TextureOptions } from '../formats/model-data.js';
 import { excuseImage, type Images } from '../platform/images.js';
 import { Turns } from '../platform/turns.js';
@@ -52,9 +53,10 @@ export async function bakeImages(
   return { images: baked, textures: dropLostTextures(materials, kept) };
 }
 
-async function encode({ width, height, data }: Pixels, mayLose: boolean): Promise<Uint8Array> {
+async function encode(pixels: Pixels, mayLose: boolean): Promise<Uint8Array> {
+  const { width, height, data } = pixels;
   const { default: sharp } = await import('sharp');
   const tile = sharp(data, { raw: { width, height, channels: 4 } });
-  for (let at = 3; at < data.length; at += 4) if (data[at] < 255) return tile.png(PNG).toBuffer();
+  if (!isOpaque(pixels)) return tile.png(PNG).toBuffer();
   return (mayLose ? tile.removeAlpha().jpeg(JPEG) : tile.removeAlpha().png(PNG)).toBuffer();
 }

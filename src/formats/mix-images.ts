@@ -33,7 +33,7 @@ export function mixImages(images: Pixels[], mix: Mix): Pixels {
   return { width, height, data };
 }
 
-function isOpaque({ data }: Pixels): boolean {
+export function isOpaque({ data }: Pixels): boolean {
   for (let at = 3; at < data.length; at += 4) if (data[at] < 255) return false;
   return true;
 }

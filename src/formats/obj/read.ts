@@ -1,7 +1,8 @@
 import { messageOf } from '../../errors.js';
+import { gather } from '../../geometry/gather.js';
 import type { Input, OpenUri } from '../input.js';
 import type { MeshSink, ModelData, PartData } from '../model-data.js';
-import { flipV, gather, hasDirection } from '../plain/arrays.js';
+import { flipV, hasDirection } from '../plain/arrays.js';
 import { ModelBuilder } from '../plain/builder.js';
 import { linearise } from '../plain/colors.js';
 import { Lines, quote } from '../plain/lines.js';

@@ -1,15 +1,5 @@
 import type { Positions } from './positions.js';
 
-/** The rows of `values`, each `width` numbers, that `rows` lists. A row that does not exist gives zeros. */
-export function gather(values: Float32Array, width: number, rows: Uint32Array): Float32Array {
-  const gathered = new Float32Array(rows.length * width);
-  for (let i = 0; i < rows.length; i++) {
-    const from = rows[i] * width;
-    if (from < values.length) for (let k = 0; k < width; k++) gathered[i * width + k] = values[from + k];
-  }
-  return gathered;
-}
-
 /** Whether the three numbers at `at` are finite and not all zero. Tools write such normals where they have none. */
 export function isDirection(normals: Float32Array, at: number): boolean {
   const size = Math.abs(normals[at]) + Math.abs(normals[at + 1]) + Math.abs(normals[at + 2]);

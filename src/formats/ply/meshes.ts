@@ -1,8 +1,10 @@
 // Makes meshes of the elements that were read.
+
+import { gather } from '../../geometry/gather.js';
 import { sequence } from '../../geometry/mesh-data.js';
 import { broken } from '../gltf/document.js';
 import type { PartData } from '../model-data.js';
-import { fillNormals, flipV, gather, hasDirection } from '../plain/arrays.js';
+import { fillNormals, flipV, hasDirection } from '../plain/arrays.js';
 import type { ModelBuilder } from '../plain/builder.js';
 import { Positions } from '../plain/positions.js';
 import type { Edges, Faces } from './faces.js';

@@ -1,6 +1,8 @@
 // Cuts a mesh that is too large for one worker into tiles. It is the one step that sees all triangles, so its loops are few.
+
 import { type Bounds, boundsOf, emptyBounds, includePoint } from '../bounds.js';
 import { concatenate } from '../clusters.js';
+import { gather } from '../gather.js';
 import { finestStep } from '../grid.js';
 import { type CheckedMesh, cornersOf, type MeshData, sequence } from '../mesh-data.js';
 import { scratch } from '../scratch.js';
@@ -136,12 +138,4 @@ function extract(mesh: CheckedMesh, runs: Uint32Array, numbers: Int32Array): Mes
     if (values) data[name] = gather(values, values.length / numbers.length, used.subarray(0, count));
   }
   return data;
-}
-
-function gather(values: Float32Array, width: number, used: Uint32Array): Float32Array {
-  const out = new Float32Array(used.length * width);
-  for (let i = 0, to = 0; i < used.length; i++) {
-    for (let from = used[i] * width, end = from + width; from < end; from++) out[to++] = values[from];
-  }
-  return out;
 }
